@@ -17,7 +17,7 @@ from pathlib import Path
 from classes import Verdicts
 from measuring import JOBS, Command, Cost, measure
 
-from grader.execution.environment import cache_folder
+from grader.execution.environments.environment import cache_folder
 from grader.rubric import Assignment
 
 # What a course would assert of CSCE 623: less than we check, since it cannot know a student's own split.

@@ -44,21 +44,8 @@ if TYPE_CHECKING:
         table,
         troubles,
     )
-    from .execution import (
-        Calls,
-        Code,
-        Data,
-        Limits,
-        Module,
-        Notebook,
-        Observation,
-        Place,
-        Report,
-        Run,
-        Script,
-        Scripts,
-        Section,
-    )
+    from .execution import Calls, Code, Data, Limits, Module, Notebook, Report, Run, Script, Scripts, Section
+    from .observation import Observation, Place
     from .rubric import Alternative, Dataset, Late, Mistake, Question, Rubric, Rule, Variant
 
 __all__ = [
@@ -127,7 +114,7 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         """Import on first use, so that `grader --help` does not wait for numpy."""
-        for package in ("execution", "checks", "rubric") if name in __all__ else ():
-            if name in (module := importlib.import_module(f".{package}", __name__)).__all__:
+        for package in ("observation", "execution", "checks", "rubric") if name in __all__ else ():
+            if hasattr(module := importlib.import_module(f".{package}", __name__), name):
                 return getattr(module, name)
         raise AttributeError(f"grader has no {name!r}; rubrics can use {', '.join(__all__)}")

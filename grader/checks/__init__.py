@@ -1,28 +1,29 @@
 """Pure functions from observations to a `Finding`."""
 
-from ..execution.observation import Axes, Series
-from ..execution.sources import Source, sources
-from .banned import banned
+from grader.compare.numbers import Tolerance
+from grader.compare.values import not_plain
+from grader.compare.written_numbers import numbers_in
+from grader.finding import Finding
+from grader.observation import Axes, Series
+from grader.source.files import Source, sources
+
 from .check import Check, Evidence, all_of, any_of
-from .completion import completes
+from .code.banned import banned
+from .code.main_guard import main_guard
+from .crashes import stopped, troubles
 from .custom import check
-from .endings import stopped, troubles
-from .figures import figure
-from .finding import Finding
-from .fits import Fit, fits
-from .folds import probe_targets, recover_folds
-from .guard import main_guard
-from .layout import layout, same_output
-from .manual import manual
-from .matching import not_plain
-from .numbers import Tolerance
-from .printed import printed
-from .reports import captions, report, shows_values
-from .returns import as_numbers, results, returns
-from .search import Search, overlap
-from .sections import axes_in, not_found
-from .tables import table
-from .written import numbers_in
+from .documents.manual import manual
+from .documents.reports import captions, report, shows_values
+from .documents.table import table
+from .figures.figure import figure
+from .functions.returns import as_numbers, results, returns
+from .learning.fits import Fit, fits
+from .learning.folds import probe_targets, recover_folds
+from .notebooks.completion import completes
+from .notebooks.search import Search, overlap
+from .notebooks.sections import axes_in, not_found
+from .output.layout import layout, same_output
+from .output.printed import printed
 
 __all__ = [
     "Axes",

@@ -4,12 +4,14 @@ import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from ..execution import Observation, Run
-from ..intake import Submission
-from .answers import Sheet, read_sheet
-from .finding import Finding
-from .formula import Formula
-from .numbers import Tolerance
+from grader.compare.numbers import Tolerance
+from grader.execution import Run
+from grader.finding import Finding
+from grader.intake import Submission
+from grader.observation import Observation
+
+from .output.answers import PrintedAnswers, read_answers
+from .output.formula import Formula
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,10 @@ class Evidence:
     tolerances: Mapping[str, Tolerance]
     inputs: Mapping[str, bytes]
 
-    def sheets(self, run: Run) -> tuple[Sheet, Sheet]:
+    def sheets(self, run: Run) -> tuple[PrintedAnswers, PrintedAnswers]:
         """The student's output and the reference's, each divided into answers."""
         labels, golden = self.labels.get(run, ()), self.expected(run).stdout
-        return read_sheet(self.seen(run).stdout, golden, labels), read_sheet(golden, golden, labels)
+        return read_answers(self.seen(run).stdout, golden, labels), read_answers(golden, golden, labels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,7 @@ class Check:
     manual: bool = False
     points: float | None = None
     needs: tuple[str, ...] = ()
-    candid: bool = False
+    reports_hidden_failures: bool = False
     """Whenever a hidden run decides its finding, that has a private note."""
 
     def __post_init__(self) -> None:
@@ -88,7 +90,7 @@ def at_least_one(runs: tuple[Run, ...]) -> tuple[Run, ...]:
     return runs
 
 
-def across(runs: Sequence[Run], judge: Callable[[Run], Finding]) -> Finding:
+def worst_over_runs(runs: Sequence[Run], judge: Callable[[Run], Finding]) -> Finding:
     """The worst finding on any run; of equal ones, a public one. A hidden run's details go to the instructor alone."""
     findings: list[tuple[Run, Finding]] = []
     for run in sorted(runs, key=lambda run: run.hidden):

@@ -6,10 +6,11 @@ from numbers import Real
 
 import numpy as np
 
-from ..execution import Run
-from .check import Check, Evidence, across, at_least_one
-from .endings import trouble
-from .finding import Finding
+from grader.execution import Run
+from grader.finding import Finding
+
+from .check import Check, Evidence, at_least_one, worst_over_runs
+from .crashes import explain_exit
 
 Judge = Callable[..., "Finding | float | bool"]
 
@@ -42,9 +43,9 @@ def check(*runs: Run) -> Callable[[Judge], Check]:
             if not isinstance(verdict, Finding):
                 raise TypeError(f"{function.__name__} returned {verdict!r}, not a Finding or a credit from 0 to 1")
             finding = validated(verdict)
-            return (finding.credit == 0 and not finding.message and trouble(evidence.seen(run), run)) or finding
+            return (finding.credit == 0 and not finding.message and explain_exit(evidence.seen(run), run)) or finding
 
-        return Check(lambda evidence: across(runs, lambda run: judge(evidence, run)), at_least_one(runs))
+        return Check(lambda evidence: worst_over_runs(runs, lambda run: judge(evidence, run)), at_least_one(runs))
 
     return decorate
 

@@ -6,7 +6,8 @@ import sys
 
 import typer
 
-from ..refusal import Refusal
+from grader.refusal import Refusal
+
 from . import authoring, exporting, grading, kits
 
 app = typer.Typer(
@@ -26,7 +27,7 @@ def main() -> None:
     try:
         app(prog_name="grader")
     except (Refusal, OSError) as error:
-        from ..reporting.terminal import say
+        from grader.reporting.terminal import say
 
         say(str(error), "red", stderr=True)
         sys.exit(2)

@@ -17,7 +17,7 @@ def new(
     notebook: Annotated[bool, typer.Option("--notebook", help="Students write a notebook, not a script.")] = False,
 ) -> None:
     """Write a small working assignment, with a sample class, into the current folder."""
-    from ..commands.new import new
+    from grader.commands.new import new
 
     if functions and notebook:
         raise typer.BadParameter("Choose one of --functions and --notebook.")
@@ -27,7 +27,7 @@ def new(
 @app.command()
 def golden(assignment: OneOrAll = None) -> None:
     """Run the reference solution, and write its goldens and the sample class."""
-    from ..commands.golden import golden
+    from grader.commands.golden import golden
 
     raise typer.Exit(golden(assignment))
 
@@ -35,7 +35,7 @@ def golden(assignment: OneOrAll = None) -> None:
 @app.command()
 def verify(assignment: OneOrAll = None) -> None:
     """Prove a rubric on its reference, goldens, starter, known mistakes and valid variants."""
-    from ..commands.verify import verify
+    from grader.commands.verify import verify
 
     raise typer.Exit(verify(assignment))
 
@@ -48,6 +48,6 @@ def data(
     ),
 ) -> None:
     """Download the real data sets from their publishers."""
-    from ..commands.data import data
+    from grader.commands.data import data
 
     raise typer.Exit(data(assignment, out))

@@ -43,6 +43,6 @@ def export(
     ] = False,
 ) -> None:
     """Fill one column of your gradebook, and pack the feedback for Canvas or Moodle."""
-    from ..commands.export import Choices, export
+    from grader.commands.export import Choices, export
 
     export(folder, gradebook, out, Choices(column, out_of, match or (), replace, ignore_lateness, partial))

@@ -68,7 +68,7 @@ def grade(
     ] = False,
 ) -> None:
     """Grade a class, and write results, feedback pages, a spreadsheet and a class page."""
-    from ..commands.grade import Running, grade
+    from grader.commands.grade import Running, grade
 
     given = {
         "roster": roster,
@@ -95,7 +95,7 @@ def review(
     hide_names: Annotated[bool, typer.Option("--hide-names", help="Start with students' names hidden.")] = False,
 ) -> None:
     """Mark written answers, code and reports in a browser, and override automatic marks."""
-    from ..commands.review import review
+    from grader.commands.review import review
 
     raise typer.Exit(review(folder, port, hide_names))
 
@@ -112,6 +112,6 @@ def marks(
     everything: Annotated[bool, typer.Option("--all", help="Write a row for automatic marks too.")] = False,
 ) -> None:
     """Mark by hand in a spreadsheet."""
-    from ..commands.marks import marks
+    from grader.commands.marks import marks
 
     raise typer.Exit(marks(folder, out, back, everything))

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from ..refusal import Refusal
+from grader.refusal import Refusal
+
 from .arguments import Assignment
 
 app = typer.Typer()
@@ -53,13 +54,13 @@ def release(
 ) -> None:
     """Write the folder that students get: the starter, the public checks, and a GitHub workflow."""
     if gradescope:
-        from ..commands.autograder import release_autograder
+        from grader.commands.autograder import release_autograder
 
         reveal = (visibility or Reveal.after_published).value
         raise typer.Exit(release_autograder(assignment, out, data, reveal, minutes or 10, late, holidays))
     if visibility or minutes or late or holidays:
         raise Refusal("--visibility, --minutes, --late and --holidays need --gradescope.")
-    from ..commands.release import release
+    from grader.commands.release import release
 
     raise typer.Exit(release(assignment, out, data))
 
@@ -79,7 +80,7 @@ def check(
 ) -> None:
     """In a kit, run the public checks. Exit 0 if all pass, 1 if some do not, and 2 if they could not be run."""
     try:
-        from ..commands.check import check
+        from grader.commands.check import check
 
         status = check(path, watch, json)
     except (Refusal, OSError):
@@ -99,6 +100,6 @@ def pack(
     incomplete: Annotated[bool, typer.Option("--incomplete", help="Pack even though a file is missing.")] = False,
 ) -> None:
     """In a kit, write the archive to hand in, or say what is missing."""
-    from ..commands.pack import pack
+    from grader.commands.pack import pack
 
     raise typer.Exit(pack(words or [], incomplete))

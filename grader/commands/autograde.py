@@ -9,17 +9,18 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..execution import Executor, MachineFault, why_unconfinable
-from ..gradebook import Result
-from ..gradescope.memory import Memory
-from ..gradescope.results import results_of
-from ..gradescope.settings import unpacked
-from ..gradescope.stages import stages
-from ..gradescope.timing import lateness
-from ..intake import Submission, read_submission
-from ..refusal import Refusal
-from ..reporting.terminal import say
-from ..rubric import Assignment
+from grader.execution import Executor, MachineFault, why_unconfinable
+from grader.gradescope.memory_limit import Memory
+from grader.gradescope.results import results_of
+from grader.gradescope.settings import unpacked
+from grader.gradescope.stages import stages
+from grader.gradescope.timing import lateness
+from grader.grading import Result
+from grader.intake import Submission, read_submission
+from grader.refusal import Refusal
+from grader.reporting.terminal import say
+from grader.rubric import Assignment
+
 from . import bundle
 
 _NOBODY = 65534

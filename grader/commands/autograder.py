@@ -6,19 +6,20 @@ import zipfile
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ..execution import why_unconfinable
-from ..gradescope import contents
-from ..gradescope.results import automatic_points
-from ..gradescope.settings import Settings, unpacked
-from ..gradescope.timing import judged
-from ..refusal import Refusal
-from ..reporting.terminal import say
-from ..reporting.text import points
-from ..rubric import Assignment, Rule, load_assignment
-from ..rubric.assignment import files_in
+from grader.execution import why_unconfinable
+from grader.gradescope import contents
+from grader.gradescope.results import automatic_points
+from grader.gradescope.settings import Settings, unpacked
+from grader.gradescope.timing import judged
+from grader.refusal import Refusal
+from grader.reporting.terminal import say
+from grader.reporting.text import points
+from grader.rubric import Assignment, Rule, load_assignment
+from grader.rubric.assignment import files_in
+
 from . import bundle
 from .autograde import require_full_marks
-from .preparation import marker_for
+from .preparation import grader_for
 
 
 def release_autograder(
@@ -60,9 +61,9 @@ def _prove(source: Path) -> None:
     settings, assignment = unpacked(source)
     if assignment.late:
         judged(assignment.late, settings, source, now := datetime.now(UTC), now)
-    with marker_for(assignment, confined=not why_unconfinable()) as marker:
-        marker.vet()
-        require_full_marks(marker.mark(assignment.solution).result)
+    with grader_for(assignment, confined=not why_unconfinable()) as grader:
+        grader.vet()
+        require_full_marks(grader.mark(assignment.solution).result)
 
 
 def _advise(assignment: Assignment, settings: Settings, minutes: int) -> None:

@@ -12,9 +12,9 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
-from ..execution.environment import Environment
-from ..execution.inventory import libraries
-from ..rubric import Assignment
+from grader.execution.environments.environment import Environment
+from grader.execution.environments.inventory import libraries
+from grader.rubric import Assignment
 
 _ENGINE = "fair-grader"
 _PACKAGES = ("grader", "grader_kit", "grader_reports")
@@ -80,7 +80,7 @@ def environment(assignment: Assignment) -> Environment:
     """The one in which the assignment is graded."""
     if not assignment.requirements:
         return Environment.own()
-    from ..execution.pinning import pinned
+    from grader.execution.environments.pinning import pinned
 
     return pinned(assignment.requirements)
 

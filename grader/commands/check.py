@@ -8,11 +8,11 @@ from pathlib import Path
 
 import msgspec
 
-from ..kit.checking import Checked, self_check
-from ..kit.manifest import PAGE, find_root
-from ..kit.released import Kit, load_kit
-from ..kit.work import own_files, read_work
-from ..refusal import Refusal
+from grader.kit.checking import Checked, self_check
+from grader.kit.manifest import PAGE, find_root
+from grader.kit.released import Kit, load_kit
+from grader.kit.work import own_files, read_work
+from grader.refusal import Refusal
 
 _POLL = 0.25
 
@@ -51,10 +51,10 @@ def _once(kit: Kit, path: Path, json: Path | None) -> int:
         checked = check_and_write(kit, path)
     except (Refusal, OSError) as error:
         refusal = str(error)
-    from ..kit import actions
-    from ..kit.outcome import one_line
-    from ..kit.summary import summarise
-    from ..reporting.terminal import say
+    from grader.kit import actions
+    from grader.kit.outcome import one_line
+    from grader.kit.summary import summarise
+    from grader.reporting.terminal import say
 
     with actions.commands_stopped():
         if checked is None:

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from ..reporting.terminal import say
+from grader.reporting.terminal import say
+
 from .preparation import chosen
 
 

@@ -4,12 +4,12 @@ import dataclasses
 import time
 from collections.abc import Iterator
 
-from ..checks.names import uses
-from ..execution import Calls, Executor, Run
-from ..execution.sources import sources
-from ..gradebook import Marker, Result
-from ..kit.public_files import data_of
-from ..rubric import Assignment, load_assignment
+from grader.execution import Calls, Executor, Run
+from grader.grading import Grader, Result
+from grader.kit.public_files import data_of
+from grader.rubric import Assignment, load_assignment
+from grader.source.files import sources
+from grader.source.names import uses
 
 # Two words in a set keep their order under every second seed, so a quick reference is tried under several.
 _SEEDS = range(1, 7)
@@ -21,13 +21,13 @@ _CLOCKS = (
 )
 
 
-def reseeded(marker: Marker, executor: Executor) -> Iterator[Result]:
+def reseeded(grader: Grader, executor: Executor) -> Iterator[Result]:
     """The reference's result when hashes and unseeded generators start elsewhere. The rubric judges what differs."""
-    assignment, started = marker.assignment, time.monotonic()
+    assignment, started = grader.assignment, time.monotonic()
     for seed in _SEEDS:
         python = dataclasses.replace(executor.python, seed=seed)
         with Executor(assignment.inputs, assignment.watch, executor.confined, python=python) as other:
-            yield Marker(assignment, other, marker.goldens).mark(assignment.solution).result
+            yield Grader(assignment, other, grader.goldens).mark(assignment.solution).result
         if time.monotonic() - started > _ENOUGH_SECONDS:
             return
 

@@ -7,16 +7,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..gradebook import Standing, Store
-from ..platforms import HandIn, Person
-from ..platforms.gradebooks import choose_column, read_gradebook
-from ..platforms.people import some
-from ..platforms.uploads import chosen_rows, plan, scale_for, scaled
-from ..refusal import Refusal
-from ..reporting import Publisher
-from ..reporting.terminal import say
-from ..reporting.text import points
-from ..rubric.deadlines import NO_DEADLINE
+from grader.gradebook import FinalGrade, Store
+from grader.platforms import HandIn, Person
+from grader.platforms.deadlines import NO_DEADLINE
+from grader.platforms.gradebooks import choose_column, read_gradebook
+from grader.platforms.people import some
+from grader.platforms.uploads import chosen_rows, plan, scale_for, scaled
+from grader.refusal import Refusal
+from grader.reporting import Publisher
+from grader.reporting.terminal import say
+from grader.reporting.text import points
 
 _ARCHIVE = "feedback.zip"
 
@@ -87,7 +87,7 @@ def _from_store(store: Store, choices: Choices) -> _Export:
     return work
 
 
-def _not_ready(each: Standing, choices: Choices) -> str:
+def _not_ready(each: FinalGrade, choices: Choices) -> str:
     if each.result.has_error:
         return "has an error of the grader's, and no mark (run `grader grade` again)"
     if each.flag:

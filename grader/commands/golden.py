@@ -1,10 +1,11 @@
 """`grader golden`."""
 
-from ..execution import why_unconfinable
-from ..gradebook.goldens import golden_folder, write_golden
-from ..reporting.terminal import say
-from ..rubric import Assignment
-from .preparation import chosen, in_parallel, marker_for
+from grader.execution import why_unconfinable
+from grader.grading.goldens import golden_folder, write_golden
+from grader.reporting.terminal import say
+from grader.rubric import Assignment
+
+from .preparation import chosen, grader_for, in_parallel
 
 
 def golden(name: str | None) -> int:
@@ -16,9 +17,9 @@ def golden(name: str | None) -> int:
 
 
 def write_fixtures(assignment: Assignment) -> None:
-    with marker_for(assignment, confined=not why_unconfinable()) as marker:
-        goldens = in_parallel(marker.goldens.reference, assignment.runs, "Running the reference")
-        marker.vet()
+    with grader_for(assignment, confined=not why_unconfinable()) as grader:
+        goldens = in_parallel(grader.goldens.reference, assignment.runs, "Running the reference")
+        grader.vet()
     written = [path for pair in zip(assignment.runs, goldens, strict=True) for path in write_golden(assignment, *pair)]
     for path in golden_folder(assignment).glob("*/*"):
         if path not in written and path.parent.name in ("public", "hidden") and path.suffix in (".txt", ".json"):

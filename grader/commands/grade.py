@@ -9,16 +9,18 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..execution import Observing, why_unconfinable
-from ..gradebook import Goldens, MarkedWork, Marker, Store, StoreError
-from ..gradebook.digests import digest_of, setting_of
-from ..gradebook.memory import Remembering
-from ..gradebook.records import Entry
-from ..platforms import Student
-from ..refusal import Refusal
-from ..reporting import Publisher, exhibits, terminal
-from ..rubric import Assignment, load_assignment
-from .arrivals import Arrivals, arrivals, options_for
+from grader.execution import Observing, why_unconfinable
+from grader.gradebook import Store, StoreError
+from grader.gradebook.digests import digest_of, setting_of
+from grader.gradebook.observation_cache import ObservationCache
+from grader.gradebook.records import StudentRecord
+from grader.grading import Goldens, GradedWork, Grader
+from grader.platforms import Student
+from grader.refusal import Refusal
+from grader.reporting import Publisher, page_data, terminal
+from grader.rubric import Assignment, load_assignment
+
+from .class_list import ClassList, options_for, read_class_list
 from .preparation import executor_for, in_parallel
 
 _LOOK_AHEAD = 12
@@ -40,9 +42,9 @@ class Running:
 
 @dataclass(frozen=True)
 class _Executors:
-    own: Remembering
+    own: ObservationCache
     """For the reference and its variants."""
-    students: Remembering
+    students: ObservationCache
     at_a_time: int | None
 
 
@@ -62,7 +64,7 @@ def grade(
     if out.resolve() == submissions.resolve():
         raise Refusal("--out must not be the folder of submissions.")
     options, known = options_for(assignment, out, options, forget)
-    with arrivals(assignment, submissions, out, options, known) as arrived:
+    with read_class_list(assignment, submissions, out, options, known) as arrived:
         confined = _confined(assignment, arrived.students, running)
         private = [submissions, out, *filter(None, [data]), *arrived.sheets]
         with Store(out) as store, store.alone():
@@ -95,30 +97,30 @@ def _executors(
     with contextlib.ExitStack() as stack:
         local = stack.enter_context(executor_for(assignment, confined, private, running.requirements))
         setting = setting_of(local, confined)
-        own = Remembering(store, assignment, local, setting, "course")
+        own = ObservationCache(store, assignment, local, setting, "course")
         theirs: Observing = local
         at_a_time = running.jobs
         if running.cluster:
-            from ..execution.cluster import Cluster
+            from grader.execution.cluster.client import Cluster
 
             theirs = stack.enter_context(
                 cluster := Cluster(running.cluster, local, lambda text: terminal.say(text, "yellow", stderr=True))
             )
             setting, at_a_time = setting_of(local, True), running.jobs or cluster.slots
-        yield _Executors(own, Remembering(store, assignment, theirs, setting, "class"), at_a_time)
+        yield _Executors(own, ObservationCache(store, assignment, theirs, setting, "class"), at_a_time)
 
 
 def _grade(
-    assignment: Assignment, arrived: Arrivals, store: Store, executors: _Executors, jobs: int | None
+    assignment: Assignment, arrived: ClassList, store: Store, executors: _Executors, jobs: int | None
 ) -> Publisher:
     goldens = Goldens(assignment, executors.own)
-    own, marker = (Marker(assignment, each, goldens) for each in (executors.own, executors.students))
+    own, grader = (Grader(assignment, each, goldens) for each in (executors.own, executors.students))
     given = frozenset(assignment.inputs)
     # The servers that the first students need start side by side, and not one after another.
     own.prepare(assignment.solution)
     for student in itertools.islice(arrived.students.values(), _LOOK_AHEAD):
         with contextlib.suppress(OSError):  # It is reported when that student's turn comes.
-            marker.prepare(student.read(given))
+            grader.prepare(student.read(given))
     aside = ThreadPoolExecutor()
 
     def begin() -> Publisher:
@@ -126,15 +128,17 @@ def _grade(
         own.vet()
         reference, course = own.mark(assignment.solution), arrived.course(assignment, store.marked_questions())
         publisher = Publisher(store, course)
-        store.begin(course, arrived.students, reference.result, exhibits.exhibit(reference, goldens.reference))
+        store.begin(course, arrived.students, reference.result, page_data.exhibit(reference, goldens.reference))
         gc.freeze()  # What exists by now lasts, and need not be searched for garbage again and again.
         gc.set_threshold(20_000)  # Most of what a student's marking makes is gone before that.
         return publisher
 
-    def keep(student: Student, work: MarkedWork) -> None:
-        exhibit = exhibits.exhibit(work, goldens.reference)
+    def keep(student: Student, work: GradedWork) -> None:
+        exhibit = page_data.exhibit(work, goldens.reference)
         who = student.person, student.handed_in, arrived.schedule.lateness(student)
-        entry = Entry(work.result, *who, digest_of(work.submission), exhibits.answers(work, exhibit), _fault(work))
+        entry = StudentRecord(
+            work.result, *who, digest_of(work.submission), page_data.answers(work, exhibit), _fault(work)
+        )
         with store.transaction():  # If the page cannot be made, the earlier grade stays.
             store.save(entry, exhibit)
             begun.result().student(student.id)
@@ -143,15 +147,15 @@ def _grade(
         seen = None
         if not begun.done():  # The reference leaves cores idle. A fault of this run is met again below.
             with contextlib.suppress(Exception):
-                (seen := marker.observer(student.read(given)))(assignment.runs[0])
+                (seen := grader.observer(student.read(given)))(assignment.runs[0])
         begun.result()
         try:
-            seen = seen or marker.observer(student.read(given))
-            keep(student, marker.mark(seen.submission, seen=seen))
+            seen = seen or grader.observer(student.read(given))
+            keep(student, grader.mark(seen.submission, seen=seen))
         except StoreError:
             raise
         except Exception as error:  # Whatever it is, the rest of the class is graded.
-            keep(student, marker.not_marked(student.id, error))
+            keep(student, grader.not_marked(student.id, error))
 
     try:
         begun = aside.submit(begin)
@@ -165,6 +169,6 @@ def _grade(
     return publisher
 
 
-def _fault(work: MarkedWork) -> str:
+def _fault(work: GradedWork) -> str:
     faults = [finding.private for mark in work.result.questions for finding in mark.counted if finding.error]
     return (faults[0].strip().splitlines() or ["no reason was given"])[-1] if faults else ""

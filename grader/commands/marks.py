@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from ..gradebook import Store
-from ..refusal import Refusal
-from ..reporting import Publisher
-from ..reporting.publisher import write_whole
-from ..reporting.terminal import say
-from ..review.sheet import mark_sheet, take_marks
+from grader.gradebook import Store
+from grader.refusal import Refusal
+from grader.reporting import Publisher
+from grader.reporting.publisher import write_whole
+from grader.reporting.terminal import say
+from grader.review.sheet import mark_sheet, take_marks
 
 
 def marks(folder: Path, out: Path | None, back: Path | None, everything: bool) -> int:

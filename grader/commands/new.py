@@ -6,10 +6,11 @@ from pathlib import Path
 
 import jinja2
 
-from ..refusal import Refusal
-from ..reporting.terminal import say
-from ..rubric import load_assignment
-from ..rubric.assignment import files_in
+from grader.refusal import Refusal
+from grader.reporting.terminal import say
+from grader.rubric import load_assignment
+from grader.rubric.assignment import files_in
+
 from .golden import write_fixtures
 
 _SCAFFOLDS = Path(__file__).parent.parent / "scaffolds"

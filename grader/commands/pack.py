@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
-from ..intake.submission import EVERY
-from ..kit import packing
-from ..kit.released import Kit
-from ..kit.work import read_work
-from ..reporting.terminal import say
+from grader.intake.submission import EVERY
+from grader.kit import packing
+from grader.kit.released import Kit
+from grader.kit.work import read_work
+from grader.reporting.terminal import say
+
 from .check import open_kit
 
 

@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from typing import TypeVar
 
-from ..execution import Executor
-from ..gradebook import Marker
-from ..refusal import Refusal
-from ..reporting.terminal import say, with_progress
-from ..rubric import Assignment, find_assignments, load_assignment
+from grader.execution import Executor
+from grader.grading import Grader
+from grader.refusal import Refusal
+from grader.reporting.terminal import say, with_progress
+from grader.rubric import Assignment, find_assignments, load_assignment
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
@@ -30,7 +30,7 @@ def executor_for(
 ) -> Executor:
     python = None
     if requirements := requirements or assignment.requirements:
-        from ..execution.pinning import is_running, pinned
+        from grader.execution.environments.pinning import is_running, pinned
 
         if not is_running(requirements):
             say(f"Using the libraries of {requirements}. The first time, installing them takes a while.", stderr=True)
@@ -40,11 +40,11 @@ def executor_for(
 
 
 @contextlib.contextmanager
-def marker_for(
+def grader_for(
     assignment: Assignment, confined: bool, private: Sequence[Path] = (), requirements: Path | None = None
-) -> Iterator[Marker]:
+) -> Iterator[Grader]:
     with executor_for(assignment, confined, private, requirements) as executor:
-        yield Marker(assignment, executor)
+        yield Grader(assignment, executor)
 
 
 def in_parallel(work: Callable[[_T], _R], items: Sequence[_T], doing: str, jobs: int | None = None) -> list[_R]:

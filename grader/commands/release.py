@@ -6,24 +6,25 @@ from pathlib import Path
 
 import msgspec
 
-from ..execution import why_unconfinable
-from ..gradebook import Marker, Result
-from ..kit import destination
-from ..kit.checking import self_check
-from ..kit.documents import documents
-from ..kit.leaks import refuse_leaks
-from ..kit.manifest import ENGINE, GOLDENS, HOME, MANIFEST, Manifest, Points, digest, inputs_folder, rubric_folder
-from ..kit.public_files import only_for_private, public_files
-from ..kit.public_goldens import public_goldens
-from ..kit.released import load_kit
-from ..kit.work import paths_in
-from ..refusal import Refusal
-from ..reporting.pages import own_templates
-from ..reporting.terminal import say
-from ..rubric import Assignment, Question, Rule, load_assignment
-from ..rubric.assignment import TASK, files_in
+from grader.execution import why_unconfinable
+from grader.grading import Grader, Result
+from grader.kit import destination
+from grader.kit.checking import self_check
+from grader.kit.documents import documents
+from grader.kit.leaks import refuse_leaks
+from grader.kit.manifest import ENGINE, GOLDENS, HOME, MANIFEST, Manifest, Points, digest, inputs_folder, rubric_folder
+from grader.kit.public_files import only_for_private, public_files
+from grader.kit.public_goldens import public_goldens
+from grader.kit.released import load_kit
+from grader.kit.work import paths_in
+from grader.refusal import Refusal
+from grader.reporting.pages import own_templates
+from grader.reporting.terminal import say
+from grader.rubric import Assignment, Question, Rule, load_assignment
+from grader.rubric.assignment import TASK, files_in
+
 from . import bundle
-from .preparation import marker_for
+from .preparation import grader_for
 
 _FOR_INSTRUCTORS = ("flask", "py-landlock", "pyseccomp", "uv")
 
@@ -34,12 +35,12 @@ def release(name: str, out: Path | None, data: Path | None) -> int:
     earlier = destination.earlier_files(assignment, out)
     shipped = public_files(assignment)
     warnings = only_for_private(assignment, shipped)
-    with marker_for(assignment, confined=not why_unconfinable()) as marker:
-        starter = marker.observer(assignment.starter)
-        warnings += _starter_warnings(assignment, marker.mark(assignment.starter, seen=starter).result)
-        trials = (assignment.solution, marker.goldens.reference), (assignment.starter, starter)
-        goldens, readers = public_goldens(marker, trials)
-        manifest = _manifest(marker)
+    with grader_for(assignment, confined=not why_unconfinable()) as grader:
+        starter = grader.observer(assignment.starter)
+        warnings += _starter_warnings(assignment, grader.mark(assignment.starter, seen=starter).result)
+        trials = (assignment.solution, grader.goldens.reference), (assignment.starter, starter)
+        goldens, readers = public_goldens(grader, trials)
+        manifest = _manifest(grader)
     files = _joined(
         assignment.starter.files,
         assignment.inputs,
@@ -86,8 +87,8 @@ def _joined(*parts: Mapping[str, bytes]) -> dict[str, bytes]:
     return files
 
 
-def _manifest(marker: Marker) -> Manifest:
-    assignment = marker.assignment
+def _manifest(grader: Grader) -> Manifest:
+    assignment = grader.assignment
     runs = dict.fromkeys(
         each
         for question in assignment.questions
@@ -102,7 +103,7 @@ def _manifest(marker: Marker) -> Manifest:
         points={question.id: _points(question) for question in assignment.questions},
         hand_in=tuple(assignment.files),
         labels={run.name: assignment.labels[run] for run in runs},
-        outputs=tuple(sorted({name for run in runs for name in marker.goldens.reference(run).written})),
+        outputs=tuple(sorted({name for run in runs for name in grader.goldens.reference(run).written})),
         versions=bundle.versions(assignment),
         starter=tuple(assignment.starter.files),
     )

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from werkzeug.serving import make_server
 
-from ..gradebook import Store
-from ..refusal import Refusal
-from ..reporting.terminal import say
-from ..review.app import application
-from ..review.desk import Desk
+from grader.gradebook import Store
+from grader.refusal import Refusal
+from grader.reporting.terminal import say
+from grader.review.app import application
+from grader.review.edits import Edits
 
 _HOST = "127.0.0.1"
 
@@ -24,7 +24,7 @@ def review(folder: Path, port: int, hide_names: bool) -> int:
     sys.setswitchinterval(0.0002)
     token = secrets.token_urlsafe(24)
     with Store.open(folder) as store, _listener(port) as listener:
-        with Desk(store, lambda text: say(text, "yellow", stderr=True)) as desk:
+        with Edits(store, lambda text: say(text, "yellow", stderr=True)) as desk:
             port = listener.getsockname()[1]
             server = make_server(
                 _HOST, port, application(store, desk, token, hide_names), threaded=True, fd=listener.fileno()

@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from ..checks.returns import Returns, raised, spelled
-from ..execution import Calls, Executor, why_unconfinable
-from ..execution.sources import lines_of
-from ..gradebook import Mark, Marker, Result
-from ..gradebook.goldens import read_golden
-from ..intake import Submission, read_submission
-from ..reporting.terminal import say
-from ..reporting.text import points
-from ..rubric import Assignment, Variant
+from grader.checks.functions.returns import Returns, raised, spelled
+from grader.execution import Calls, Executor, why_unconfinable
+from grader.grading import Grader, Mark, Result
+from grader.grading.goldens import read_golden
+from grader.intake import Submission, read_submission
+from grader.reporting.terminal import say
+from grader.reporting.text import points
+from grader.rubric import Assignment, Variant
+from grader.source.files import lines_of
+
 from .determinism import changing_inputs, clock_readings, reseeded
 from .preparation import chosen, executor_for, in_parallel
 
@@ -28,7 +29,7 @@ def verify(name: str | None) -> int:
     faults = 0
     for assignment in chosen(name):
         with executor_for(assignment, not why_unconfinable()) as executor:
-            lines = list(_lines(Marker(assignment, executor), executor))
+            lines = list(_lines(Grader(assignment, executor), executor))
         say(assignment.name, "bold")
         width = max(len(line.subject) for line in lines)
         for subject, outcome, fault, note in lines:
@@ -41,20 +42,20 @@ def verify(name: str | None) -> int:
     return int(bool(faults))
 
 
-def _lines(marker: Marker, executor: Executor) -> Iterator[_Line]:
-    assignment = marker.assignment
-    in_parallel(marker.goldens.reference, assignment.runs, "Running the reference")
-    marker.vet()
-    yield _line("reference", reference := marker.mark(assignment.solution).result, None)
-    yield from _determinism(marker, executor, reference)
-    yield from _unmeant_errors(marker)
-    yield _stored_goldens(marker)
+def _lines(grader: Grader, executor: Executor) -> Iterator[_Line]:
+    assignment = grader.assignment
+    in_parallel(grader.goldens.reference, assignment.runs, "Running the reference")
+    grader.vet()
+    yield _line("reference", reference := grader.mark(assignment.solution).result, None)
+    yield from _determinism(grader, executor, reference)
+    yield from _unmeant_errors(grader)
+    yield _stored_goldens(grader)
     yield from _stored_samples(assignment)
-    yield _starter(marker)
+    yield _starter(grader)
 
     def try_out(variant: Variant) -> Result:
-        seen = marker.goldens.variants[variant]  # Recognising a mistake needs the same runs.
-        return marker.mark(seen.submission, seen=seen).result
+        seen = grader.goldens.variants[variant]  # Recognising a mistake needs the same runs.
+        return grader.mark(seen.submission, seen=seen).result
 
     results = dict(zip(assignment.variants, in_parallel(try_out, assignment.variants, "Verifying"), strict=True))
     for variant, result in results.items():
@@ -94,29 +95,29 @@ def _details(mark: Mark) -> str:
     return " ".join(filter(None, (each.private or each.message for each in wrong)))
 
 
-def _determinism(marker: Marker, executor: Executor, first: Result) -> Iterator[_Line]:
-    if changing := changing_inputs(marker.assignment):
+def _determinism(grader: Grader, executor: Executor, first: Result) -> Iterator[_Line]:
+    if changing := changing_inputs(grader.assignment):
         fault = f"Those of {', '.join(changing)} change each time that the rubric is loaded. Seed what makes them."
         yield _Line("inputs", "are not deterministic", fault)
     marks = (
-        pair for again in reseeded(marker, executor) for pair in zip(first.questions, again.questions, strict=True)
+        pair for again in reseeded(grader, executor) for pair in zip(first.questions, again.questions, strict=True)
     )
     if mark := next((new for old, new in marks if (old.score, _details(old)) != (new.score, _details(new))), None):
         advice = "Look for unseeded random numbers, the order of a set, or the clock."
         yield _Line("reference", "is not deterministic", f"{advice} Run again, it gets for {mark.id}: {_details(mark)}")
-    elif readings := clock_readings(marker.assignment):
+    elif readings := clock_readings(grader.assignment):
         note = f"It is not deterministic if an answer depends on {', '.join(readings)}."
         yield _Line("reference", "reads the clock", note=note)
     else:
         yield _Line("reference", "gives the same answers under other seeds")
 
 
-def _unmeant_errors(marker: Marker) -> Iterator[_Line]:
+def _unmeant_errors(grader: Grader) -> Iterator[_Line]:
     """Students must raise what the reference raises, even where it only stumbles."""
-    assignment = marker.assignment
+    assignment = grader.assignment
     runs = (run for check in assignment.checks if isinstance(check, Returns) for run in check.runs)
     for run in dict.fromkeys(run for run in runs if isinstance(run, Calls)):
-        for number, returned in enumerate(marker.goldens.reference(run).returned):
+        for number, returned in enumerate(grader.goldens.reference(run).returned):
             if (error := raised(returned)) and error.stack:
                 place = error.stack[0]
                 line = lines_of(assignment.solution, run.entry, place.file)[place.line - 1 : place.line]
@@ -126,12 +127,12 @@ def _unmeant_errors(marker: Marker) -> Iterator[_Line]:
                     break
 
 
-def _starter(marker: Marker) -> _Line:
+def _starter(grader: Grader) -> _Line:
     """Without a starter, what any student can hand in stands for it."""
-    assignment, subject, work = marker.assignment, "starter", marker.assignment.starter
+    assignment, subject, work = grader.assignment, "starter", grader.assignment.starter
     if not work.files:
         subject, work = "empty work", Submission("empty", dict.fromkeys(assignment.solution.files, b""))
-    marks = marker.mark(work).result.questions
+    marks = grader.mark(work).result.questions
     if broken := next((mark for mark in marks if mark.status == "error"), None):
         return _Line(subject, "cannot be marked", f"{broken.id} is an error: {_details(broken)}")
     if earned := [f"{points(mark.score)} for {mark.id}" for mark in marks if mark.score > 0]:
@@ -160,13 +161,13 @@ def _never_judged(mark: Mark) -> bool:
     return all(each.cause in ("stopped", "missing file") for each in mark.counted if each.status != "pass")
 
 
-def _stored_goldens(marker: Marker) -> _Line:
+def _stored_goldens(grader: Grader) -> _Line:
     """Goldens differ in their last digits from machine to machine, so they are held to the rubric, not to the byte."""
-    assignment = marker.assignment
+    assignment = grader.assignment
     stored = {run: golden for run in assignment.runs if (golden := read_golden(assignment, run))}
     if missing := [run.name for run in assignment.runs if run not in stored]:
         return _Line("goldens", "missing", f"There is none for {', '.join(missing)}. Run `grader golden`.")
-    if fault := next(_faults(marker.mark(assignment.solution, stored.__getitem__).result, None), ""):
+    if fault := next(_faults(grader.mark(assignment.solution, stored.__getitem__).result, None), ""):
         return _Line("goldens", "stale", f"The reference no longer agrees with them. Run `grader golden`. {fault}")
     return _Line("goldens", "agree with the reference")
 

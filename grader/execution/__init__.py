@@ -1,9 +1,10 @@
 """Run a `Submission` and bring back an `Observation`: plain data about what it did."""
 
+from grader.source.outline import Section
+
 from .executor import Executor, Observing, why_unconfinable
-from .observation import Observation, Place
-from .runs import Calls, Data, Limits, Module, Notebook, Report, Run, Script, Scripts, Section
-from .statements import Code
+from .runs.code import Code
+from .runs.run import Calls, Data, Limits, Module, Notebook, Report, Run, Script, Scripts
 from .supervision import MachineFault
 
 __all__ = [
@@ -15,9 +16,7 @@ __all__ = [
     "MachineFault",
     "Module",
     "Notebook",
-    "Observation",
     "Observing",
-    "Place",
     "Report",
     "Run",
     "Script",

@@ -10,17 +10,18 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from ..intake import FileAmbiguous, FileMissing, Submission
-from .channels import Channels
-from .cold import ColdStarter
-from .environment import Environment
+from grader.intake import FileAmbiguous, FileMissing, Submission
+from grader.observation import Ending, Observation
+
+from .environments.environment import Environment
 from .folder import RunFolder
-from .jobs import Handover, Job, Relay
-from .kinds import Order, libraries_of, observe
-from .observation import Ending, Observation
-from .runs import Limits, Run
+from .fork_server import ForkServerStarter
+from .jobs import HiddenInputGate, Job, SharedProcess
+from .raw_output import RawOutput
+from .runs.context import RunContext, libraries_of, observe
+from .runs.run import Limits, Run
 from .supervision import MachineFault, Process, supervise
-from .warm import WarmStarter
+from .unconfined import SubprocessStarter
 
 _SIGKILL = 9
 _DISK_MARGIN = 2**20
@@ -30,8 +31,8 @@ def why_unconfinable() -> str | None:
     if sys.platform != "linux":
         return "confinement needs Linux"
     try:
-        for binding in ("landlocked", "syscalls"):
-            importlib.import_module(f".sandbox.{binding}", __package__)
+        for binding in ("landlock", "syscalls"):
+            importlib.import_module(f"grader.sandbox.confine.{binding}")
     except Exception as error:  # Each binding raises its own kinds when the kernel or the system lacks its part.
         return f"confinement needs Landlock (Linux 5.13 or later) and libseccomp: {error}"
     return None
@@ -77,9 +78,9 @@ class Executor:
         if user:
             scratch.chmod(0o711)
         self._starter = (
-            WarmStarter(python, scratch, watch, private, user, lean=bool(crowded))
+            ForkServerStarter(python, scratch, watch, private, user, lean=bool(crowded))
             if confined
-            else ColdStarter(python, scratch, watch)
+            else SubprocessStarter(python, scratch, watch)
         )
 
     def __enter__(self) -> "Executor":
@@ -103,19 +104,19 @@ class Executor:
         Without `shown`, and on hidden runs, nothing is recorded that only a feedback page needs.
         """
         settings = {"shown": shown and not run.hidden, "confined": self.confined}
-        return observe(Order(submission, run, others, self.inputs, self.watch, settings, self._execute))
+        return observe(RunContext(submission, run, others, self.inputs, self.watch, settings, self._execute))
 
-    def _execute(self, files: Mapping[str, bytes], libraries: tuple[str, ...], job: Job) -> Sequence[Channels]:
+    def _execute(self, files: Mapping[str, bytes], libraries: tuple[str, ...], job: Job) -> Sequence[RawOutput]:
         try:
             with RunFolder(self._scratch, self._user) as folder:
                 folder.fill(files)
                 job.write(folder, self.confined)
                 folder.lend()
                 with self._starter.start(folder.path, libraries) as process:
-                    handover = (Relay if job.encores else Handover)(job, folder, process.pid)
-                    process.on_pause = handover.seal
-                    status, stopped = self._supervise(process, folder, job, handover)
-                return handover.channels(status, self._verdict_on(folder, job.limits, status, stopped), self.confined)
+                    gate = (SharedProcess if job.encores else HiddenInputGate)(job, folder, process.pid)
+                    process.on_pause = gate.seal
+                    status, stopped = self._supervise(process, folder, job, gate)
+                return gate.channels(status, self._verdict_on(folder, job.limits, status, stopped), self.confined)
         except OSError as error:
             raise MachineFault(f"A run could not be set up or read: {error}") from error
         finally:
@@ -123,7 +124,7 @@ class Executor:
                 raise SystemExit
 
     def _supervise(
-        self, process: Process, folder: RunFolder, job: Job, handover: Handover
+        self, process: Process, folder: RunFolder, job: Job, gate: HiddenInputGate
     ) -> tuple[int, Ending | None]:
         ended: Ending | None = None
 
@@ -133,7 +134,7 @@ class Executor:
                 ended = "memory"
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(process.pid, _SIGKILL)
-            return handover.step_limits()
+            return gate.step_limits()
 
         status, stopped = supervise(process, folder, job.limits, at_each_look)
         return status, ended or stopped

@@ -8,8 +8,9 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from ..intake.archives import printable
-from .runs import Limits
+from grader.intake.archives import printable
+
+from .runs.run import Limits
 
 _HEAD = 16
 

@@ -6,10 +6,11 @@ import signal
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from .channels import MAX_ARRAYS, MAX_RECORD, Channels
+from grader.observation import Ending
+
 from .folder import RunFolder
-from .observation import Ending
-from .runs import Limits
+from .raw_output import MAX_ARRAYS, MAX_RECORD, RawOutput
+from .runs.run import Limits
 
 _STDERR = 2**14
 _STEP = b'"step": "'
@@ -17,7 +18,7 @@ _HIDDEN_CALLS = _STEP + b'hidden calls"'
 
 
 @dataclass(frozen=True)
-class Encore:
+class FollowUpRun:
     """A hidden run of the same script, to be made in the same process if all before it end normally."""
 
     args: Sequence[str]
@@ -33,7 +34,7 @@ class Job:
     hidden_calls: bytes = b""
     steps: Mapping[str, Limits] = field(default_factory=dict)
     """Limits of time for each cell and function, should the sandbox's own timer be unable to stop one."""
-    encores: Sequence[Encore] = ()
+    encores: Sequence[FollowUpRun] = ()
 
     def write(self, folder: RunFolder, confined: bool) -> None:
         present = {"stdin": bool(self.stdin), "hidden_calls": bool(self.hidden_calls or self.encores)}
@@ -47,16 +48,16 @@ class Job:
             (folder.path / "calls").write_bytes(b"" if confined else self.hidden_calls)
 
 
-Execute = Callable[[Job], Sequence[Channels]]
+Execute = Callable[[Job], Sequence[RawOutput]]
 """Do a job. Returns what it left before its hidden calls and after them, or what each of its runs left."""
 
 
-class Handover:
+class HiddenInputGate:
     """Follows a job's process. All that the student may see is read before a hidden input exists for it to echo."""
 
     def __init__(self, job: Job, folder: RunFolder, pid: int) -> None:
         self._job, self._folder, self._pid = job, folder, pid
-        self._public: Channels | None = None
+        self._public: RawOutput | None = None
         self._read = 0
 
     def seal(self) -> None:
@@ -73,20 +74,20 @@ class Handover:
         _, found, rest = news[: news.rfind(b"\n")].rpartition(_STEP)
         return self._job.steps.get(rest[:200].partition(b'"')[0].decode(errors="replace")) if found else None
 
-    def channels(self, status: int, stopped: Ending | None, confined: bool) -> Sequence[Channels]:
+    def channels(self, status: int, stopped: Ending | None, confined: bool) -> Sequence[RawOutput]:
         if self._public is not None:
             rest = self._folder.channel("record", MAX_RECORD, len(self._public.record))
-            return self._public, Channels(rest, status=status, stopped=stopped)
+            return self._public, RawOutput(rest, status=status, stopped=stopped)
         whole = self._channels(status, stopped)
         before, found, after = whole.record.partition(_HIDDEN_CALLS)
         if confined or not found:
-            return whole, Channels(b"")
-        public = Channels(before, arrays=whole.arrays, written=whole.written)
-        return public, Channels(after, status=status, stopped=stopped)
+            return whole, RawOutput(b"")
+        public = RawOutput(before, arrays=whole.arrays, written=whole.written)
+        return public, RawOutput(after, status=status, stopped=stopped)
 
-    def _channels(self, status: int, stopped: Ending | None) -> Channels:
+    def _channels(self, status: int, stopped: Ending | None) -> RawOutput:
         folder = self._folder
-        return Channels(
+        return RawOutput(
             folder.channel("record", MAX_RECORD),
             folder.text("stdout", self._job.limits.output * 2**10),
             folder.text("stderr", _STDERR),
@@ -97,12 +98,12 @@ class Handover:
         )
 
 
-class Relay(Handover):
+class SharedProcess(HiddenInputGate):
     """Follows a process through its encores. Each run is read whole before the next one's input exists."""
 
     def __init__(self, job: Job, folder: RunFolder, pid: int) -> None:
         super().__init__(job, folder, pid)
-        self._done: list[Channels] = []
+        self._done: list[RawOutput] = []
         self._over = False
 
     def seal(self) -> None:
@@ -122,5 +123,5 @@ class Relay(Handover):
         (folder.path / "calls").write_bytes(request)
         os.kill(self._pid, signal.SIGCONT)
 
-    def channels(self, status: int, stopped: Ending | None, confined: bool) -> Sequence[Channels]:
+    def channels(self, status: int, stopped: Ending | None, confined: bool) -> Sequence[RawOutput]:
         return self._done if self._over else [*self._done, self._channels(status, stopped)]

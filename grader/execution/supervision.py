@@ -11,10 +11,11 @@ from typing import Protocol
 
 import psutil
 
-from ..refusal import Refusal
+from grader.observation import Ending
+from grader.refusal import Refusal
+
 from .folder import RunFolder
-from .observation import Ending
-from .runs import Limits
+from .runs.run import Limits
 
 _TICK = 0.04
 _GRACE = 0.5

@@ -1,10 +1,7 @@
-"""From findings to a `Result` for each student, and where results are kept."""
+"""Keep a class's results and marks by hand in the output folder's SQLite file."""
 
 from .database import StoreError
-from .goldens import Goldens
-from .marking import MarkedWork, Marker
-from .result import Mark, Result
-from .standing import Row, Standing
+from .final_grade import FinalGrade, GradeRow
 from .store import Store
 
-__all__ = ["Goldens", "Mark", "MarkedWork", "Marker", "Result", "Row", "Standing", "Store", "StoreError"]
+__all__ = ["FinalGrade", "GradeRow", "Store", "StoreError"]

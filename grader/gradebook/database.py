@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..refusal import Refusal
+from grader.refusal import Refusal
 
 FILE = "gradebook.sqlite"
 FORMAT = 1

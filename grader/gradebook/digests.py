@@ -9,9 +9,10 @@ import shutil
 from collections.abc import Callable, Mapping, Set
 from pathlib import Path
 
-from ..execution import Executor, inventory
-from ..execution.sandbox import codec
-from ..intake import Submission
+from grader.execution import Executor
+from grader.execution.environments import inventory
+from grader.intake import Submission
+from grader.sandbox import codec
 
 
 def digest(*values: object) -> bytes:

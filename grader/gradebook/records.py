@@ -2,13 +2,13 @@
 
 import msgspec
 
-from ..execution.observation import Place, Plain
-from ..platforms import HandIn, Person
-from ..rubric.lateness import Lateness
-from .result import Result
+from grader.grading.result import Result
+from grader.observation import Place, Plain
+from grader.platforms import HandIn, Person
+from grader.platforms.lateness import Lateness
 
 
-class Item(Plain, frozen=True):
+class QuestionRecord(Plain, frozen=True):
     """A question or a rule."""
 
     id: str
@@ -26,13 +26,13 @@ class Move(Plain, frozen=True):
     details: str
 
 
-class Course(Plain, frozen=True):
+class AssignmentRecord(Plain, frozen=True):
     """All that the reports need of the assignment and the download, so that the output folder stands alone."""
 
     name: str
     title: str
     data: str
-    questions: tuple[Item, ...]
+    questions: tuple[QuestionRecord, ...]
     hints: dict[str, str]
     templates: dict[str, str]
     """The course's own, by name."""
@@ -47,7 +47,7 @@ class Course(Plain, frozen=True):
     finished: bool = False
 
 
-class Entry(Plain, frozen=True):
+class StudentRecord(Plain, frozen=True):
     """A student's grade, before any person or penalty has changed it."""
 
     automatic: Result
@@ -83,7 +83,7 @@ class Transcript(Plain, frozen=True):
     model_pictures: list[Picture]
 
 
-class Shown(Plain, frozen=True):
+class FeedbackView(Plain, frozen=True):
     """What a student's page shows beside their result. Nothing in it comes from a hidden run."""
 
     transcripts: list[Transcript]
@@ -100,13 +100,13 @@ class CodeCell(Plain, frozen=True):
     output: str
 
 
-class Papers(Plain, frozen=True):
+class MarkerView(Plain, frozen=True):
     """What only a marker reads."""
 
     cells: list[CodeCell]
     files: dict[str, bytes]
 
 
-class Exhibit(msgspec.Struct, frozen=True):
-    shown: Shown
-    papers: Papers
+class PageData(msgspec.Struct, frozen=True):
+    shown: FeedbackView
+    papers: MarkerView

@@ -9,19 +9,21 @@ from typing import TypeVar
 import msgspec
 from msgspec.msgpack import decode, encode
 
-from ..platforms import Person
-from ..refusal import Refusal
-from .by_hand import Basis, Comment, Decision, HandMark, final, vet
+from grader.grading.result import Result
+from grader.platforms import Person
+from grader.refusal import Refusal
+
 from .database import FILE, Database, StoreError
 from .digests import digest
-from .records import Course, Entry, Exhibit, Move, Papers, Shown
-from .result import Result
-from .standing import Row, Standing
+from .final_grade import FinalGrade, GradeRow
+from .hand_marks import Basis, Comment, Decision, HandMark, final, vet
+from .records import AssignmentRecord, FeedbackView, MarkerView, Move, PageData, StudentRecord
 
 REFERENCE = "/"
 """The reference is kept like a student, under a name that none can have."""
 
-_E = TypeVar("_E", Shown, Papers, Result)
+_E = TypeVar("_E", FeedbackView, MarkerView, Result)
+_KINDS = {FeedbackView: "Shown", MarkerView: "Papers", Result: "Result"}
 _ENTRY = "SELECT value FROM entries WHERE student = ?"
 # Whatever changes a student's row moves it to the end of the table, so that its rowid is a revision.
 _REVISED = "rowid = (SELECT max(rowid) + 1 FROM students)"
@@ -75,16 +77,16 @@ class Store:
         return bool(self._run("SELECT 1 FROM course"))
 
     @property
-    def course(self) -> Course:
+    def course(self) -> AssignmentRecord:
         if not (value := self._value("SELECT value FROM course")):
             raise StoreError(f"Nothing has been graded in {self.folder} yet. Run `grader grade` first.")
-        return decode(value, type=Course)
+        return decode(value, type=AssignmentRecord)
 
     def reserve(self, assignment: str) -> None:
         if self.begun and (held := self.course.name) != assignment:
             raise StoreError(f"{self.folder} holds the results of {held}. Choose another --out.")
 
-    def begin(self, course: Course, students: Collection[str], reference: Result, exhibit: Exhibit) -> None:
+    def begin(self, course: AssignmentRecord, students: Collection[str], reference: Result, exhibit: PageData) -> None:
         """Start to grade these students. Any others leave the class, but nothing of theirs is dropped."""
         with self.transaction():
             self._set(course)
@@ -99,11 +101,11 @@ class Store:
             moves: list[Move | None] = []
             for student in self._students("current AND earlier != summary"):
                 [pair] = self._run("SELECT summary, earlier FROM students WHERE student = ?", student)
-                moves.append(decode(pair[0], type=Row).move_from(decode(pair[1], type=Row)))
+                moves.append(decode(pair[0], type=GradeRow).move_from(decode(pair[1], type=GradeRow)))
             self._run("UPDATE students SET earlier = NULL WHERE earlier IS NOT NULL")
             self._set(msgspec.structs.replace(self.course, moves=tuple(filter(None, moves)), finished=True))
 
-    def save(self, entry: Entry, exhibit: Exhibit) -> Standing:
+    def save(self, entry: StudentRecord, exhibit: PageData) -> FinalGrade:
         """An error never replaces a grade."""
         student = entry.automatic.student
         with self.transaction():
@@ -115,24 +117,24 @@ class Store:
             self._run("UPDATE students SET earlier = summary WHERE student = ? AND earlier IS NULL", student)
             return self._sum_up(entry)
 
-    def standing(self, student: str) -> Standing | None:
+    def standing(self, student: str) -> FinalGrade | None:
         value = self._value(_ENTRY, student)
-        return self._standing(decode(value, type=Entry)) if value else None
+        return self._standing(decode(value, type=StudentRecord)) if value else None
 
-    def standings(self) -> Iterator[Standing]:
+    def standings(self) -> Iterator[FinalGrade]:
         return filter(None, map(self.standing, self._students("current")))
 
-    def rows(self) -> Iterator[Row]:
-        decoder, last = msgspec.msgpack.Decoder(Row), ""
+    def rows(self) -> Iterator[GradeRow]:
+        decoder, last = msgspec.msgpack.Decoder(GradeRow), ""
         query = "SELECT student, summary FROM students WHERE current AND student > ? ORDER BY student LIMIT 200"
         while batch := self._run(query, last):
             yield from (decoder.decode(summary) for _, summary in batch)
             last = batch[-1][0]
 
-    def changes(self, since: int) -> list[tuple[int, Row, bool]]:
+    def changes(self, since: int) -> list[tuple[int, GradeRow, bool]]:
         """The rows that have changed since a revision, in order: each with its own, and whether it is in the class."""
         found = self._run("SELECT rowid, summary, current FROM students WHERE rowid > ? ORDER BY rowid", since)
-        return [(revision, decode(summary, type=Row), bool(current)) for revision, summary, current in found]
+        return [(revision, decode(summary, type=GradeRow), bool(current)) for revision, summary, current in found]
 
     def people(self) -> dict[str, Person]:
         """All who were ever graded here."""
@@ -154,7 +156,7 @@ class Store:
 
     def exhibit(self, student: str, kind: type[_E]) -> _E:
         query = "SELECT value FROM exhibits WHERE student = ? AND kind = ?"
-        return decode(self._value(query, student, kind.__name__), type=kind)
+        return decode(self._value(query, student, _KINDS[kind]), type=kind)
 
     def decide(self, student: str, question: str, decision: Decision | None, sheet: str = "") -> None:
         """Give a mark by hand, or with None take it back."""
@@ -205,13 +207,13 @@ class Store:
             for standing in filter(None, map(self.standing, users)):
                 self._sum_up(standing.entry)
 
-    def _standing(self, entry: Entry) -> Standing:
+    def _standing(self, entry: StudentRecord) -> FinalGrade:
         rows = self._run("SELECT question, value FROM marks WHERE student = ?", entry.automatic.student)
         marks = {question: decode(value, type=HandMark) for question, value in rows}
         commented = any(hand.decision.comments for hand in marks.values())
-        return Standing(entry, marks, final(entry, marks, self.comments() if commented else {}))
+        return FinalGrade(entry, marks, final(entry, marks, self.comments() if commented else {}))
 
-    def _sum_up(self, entry: Entry) -> Standing:
+    def _sum_up(self, entry: StudentRecord) -> FinalGrade:
         standing = self._standing(entry)
         self._run(
             "INSERT INTO students VALUES (?, ?, NULL, 1, 1) "
@@ -224,12 +226,12 @@ class Store:
     def _students(self, condition: str) -> list[str]:
         return [name for (name,) in self._run(f"SELECT student FROM students WHERE {condition} ORDER BY student")]
 
-    def _set(self, course: Course) -> None:
+    def _set(self, course: AssignmentRecord) -> None:
         self._run("DELETE FROM course")
         self._run("INSERT INTO course VALUES (?)", encode(course))
 
-    def _exhibit(self, student: str, *parts: Shown | Papers | Result) -> None:
+    def _exhibit(self, student: str, *parts: FeedbackView | MarkerView | Result) -> None:
         for part in parts:
-            kind, name = type(part).__name__, digest(value := encode(part))
+            kind, name = _KINDS[type(part)], digest(value := encode(part))
             if name != self._value("SELECT digest FROM exhibits WHERE student = ? AND kind = ?", student, kind):
                 self._run("INSERT OR REPLACE INTO exhibits VALUES (?, ?, ?, ?)", student, kind, name, value)

@@ -10,10 +10,11 @@ from pathlib import Path
 import jinja2
 import msgspec
 
-from ..execution.sources import is_matlab
-from ..refusal import Refusal
-from ..rubric import Assignment
-from ..rubric.assignment import files_in
+from grader.refusal import Refusal
+from grader.rubric import Assignment
+from grader.rubric.assignment import files_in
+from grader.source.files import is_matlab
+
 from .results import NOT_GRADED
 from .settings import COURSE, DATA, SETTINGS, Settings
 

@@ -10,12 +10,13 @@ from typing import Literal
 
 import msgspec
 
-from ..checks import Finding
-from ..gradebook import Mark, Result
-from ..gradebook.result import Part
-from ..reporting.text import inert, points
-from ..rubric import Assignment, Question, Rule
-from ..rubric.lateness import Lateness
+from grader.atomic import replacing
+from grader.checks import Finding
+from grader.grading import Mark, Result
+from grader.grading.result import Part
+from grader.platforms.lateness import Lateness
+from grader.reporting.text import inert, points
+from grader.rubric import Assignment, Question, Rule
 
 _LONGEST = 4000
 _UNFINISHED = (
@@ -47,9 +48,8 @@ class Results(msgspec.Struct, frozen=True):
     stdout_visibility: str = "hidden"
 
     def write(self, path: Path) -> None:
-        """Whole or not at all."""
-        (partial := path.with_suffix(".partial")).write_bytes(msgspec.json.encode(self))
-        partial.replace(path)
+        with replacing(path) as partial:
+            partial.write_bytes(msgspec.json.encode(self))
 
 
 NOT_GRADED = Results(0, _UNFINISHED)

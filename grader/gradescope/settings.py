@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from ..rubric import Assignment, load_assignment
+from grader.rubric import Assignment, load_assignment
 
 SETTINGS = "settings.json"
 COURSE = "course"

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from ..checks import Finding
-from ..execution import MachineFault, Observation, Observing, Run
-from ..gradebook import Mark, Marker, Result
-from ..gradebook.scoring import mark_of, totals
-from ..intake import Submission
-from ..rubric import Assignment, Mistake, Question
-from .memory import Memory
+from grader.checks import Finding
+from grader.execution import MachineFault, Observing, Run
+from grader.grading import Grader, Mark, Result
+from grader.grading.scoring import mark_of, totals
+from grader.intake import Submission
+from grader.observation import Observation
+from grader.rubric import Assignment, Mistake, Question
+
+from .memory_limit import Memory
 
 
 class _Gate:
@@ -50,15 +52,15 @@ class _Gate:
 def stages(assignment: Assignment, executor: Observing, memory: Memory, submission: Submission) -> Iterator[Result]:
     """A result after each process of the student's. The last adds only the hints, for which known mistakes are run."""
     gate = _Gate(executor, memory, submission, list(dict.fromkeys(assignment.leaders.values())))
-    hinting = Marker(assignment, gate)
+    hinting = Grader(assignment, gate)
     valid = tuple(variant for variant in assignment.variants if not isinstance(variant, Mistake))
-    marker = Marker(dataclasses.replace(assignment, variants=valid), gate, hinting.goldens)
+    grader = Grader(dataclasses.replace(assignment, variants=valid), gate, hinting.goldens)
     for run in assignment.runs:
-        marker.goldens.reference(run)
-    seen = marker.observer(submission)
+        grader.goldens.reference(run)
+    seen = grader.observer(submission)
     while True:
         del gate.waiting[:1]
-        result = _spared(assignment, marker.mark(submission, seen=seen).result, gate.starved, memory)
+        result = _spared(assignment, grader.mark(submission, seen=seen).result, gate.starved, memory)
         yield result
         if not gate.waiting:
             break

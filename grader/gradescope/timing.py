@@ -6,12 +6,13 @@ from typing import Annotated
 
 import msgspec
 
-from ..intake import Submission
-from ..platforms import HandIn, Person, Student
-from ..refusal import Refusal
-from ..rubric import Late
-from ..rubric.deadlines import read_schedule
-from ..rubric.lateness import Lateness, calendar_days
+from grader.intake import Submission
+from grader.platforms import HandIn, Person, Student
+from grader.platforms.deadlines import read_schedule
+from grader.platforms.lateness import Lateness, calendar_days
+from grader.refusal import Refusal
+from grader.rubric import Late
+
 from .settings import Settings
 
 _Time = Annotated[datetime, msgspec.Meta(tz=True)]

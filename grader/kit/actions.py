@@ -7,9 +7,10 @@ import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..execution import Place
-from ..execution.sources import cells_of, is_notebook
-from ..gradebook import MarkedWork
+from grader.grading import GradedWork
+from grader.observation import Place
+from grader.source.files import cells_of, is_notebook
+
 from .outcome import Outcome, Verdict
 
 MAX_SUMMARY = 2**20
@@ -35,7 +36,7 @@ def commands_stopped() -> Iterator[None]:
         print(f"::{token}::", flush=True)
 
 
-def report(outcome: Outcome, work: MarkedWork, folder: Path) -> None:
+def report(outcome: Outcome, work: GradedWork, folder: Path) -> None:
     """`folder` is where the work's files lie."""
     for level, states in (("error", ("fail", "error")), ("warning", ("undecided",))):
         for verdict in [each for each in outcome.faults if each.state in states][:_MAX_ANNOTATIONS]:
@@ -61,7 +62,7 @@ def _plain(text: str) -> str:
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", escaped).replace("`", "&#96;")
 
 
-def _annotation(level: str, verdict: Verdict, work: MarkedWork, folder: Path) -> str:
+def _annotation(level: str, verdict: Verdict, work: GradedWork, folder: Path) -> str:
     properties = {"title": verdict.heading}
     if verdict.place and (found := _line_in_file(verdict.place, work)):
         path, workspace = folder.resolve() / found[0], Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve()
@@ -75,7 +76,7 @@ def _escaped(text: str, special: str) -> str:
     return "".join(f"%{ord(each):02X}" if each in special + "\r\n" else each for each in text)
 
 
-def _line_in_file(place: Place, work: MarkedWork) -> tuple[str, int] | None:
+def _line_in_file(place: Place, work: GradedWork) -> tuple[str, int] | None:
     for run in work.public:
         entry = work.submission.locate(run.entry)
         if (name := entry[: entry.rfind("/") + 1] + place.file) in work.submission.files:

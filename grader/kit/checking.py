@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from ..execution import Executor
-from ..execution.environment import Environment
-from ..gradebook import MarkedWork, Marker
-from ..intake import Submission
+from grader.execution import Executor
+from grader.execution.environments.environment import Environment
+from grader.grading import GradedWork, Grader
+from grader.intake import Submission
+
 from .packing import required
 from .released import Kit, StoredGoldens
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Checked:
-    work: MarkedWork
+    work: GradedWork
     outcome: "Outcome"
     page: str
 
@@ -34,20 +35,21 @@ def self_check(kit: Kit, submission: Submission, python: Environment | None = No
         ThreadPoolExecutor(os.cpu_count()) as pool,
         Executor(kit.inputs, kit.watch, False, python=python) as executor,
     ):
-        marker = Marker(kit, executor, goldens)
-        seen = marker.observer(submission)
+        grader = Grader(kit, executor, goldens)
+        seen = grader.observer(submission)
         for host in dict.fromkeys(run.host for run in kit.runs):
             pool.submit(seen, host)  # If it fails, the check that needs it meets the same fault, and reports it.
         # Loaded only now, while the student's code runs.
-        from ..reporting import Pages
+        from grader.reporting import Pages
+
         from .outcome import caveat, outcome_of
 
         pages, other_versions = Pages(kit, goldens.for_page), [] if python else _other_versions(kit)
-        work = marker.mark(submission, seen=seen)
+        work = grader.mark(submission, seen=seen)
     _, also_missing = required(submission, [name for name in kit.manifest.hand_in if name not in kit.files])
     notes = (*work.result.notes, *also_missing, *other_versions)
     outcome = outcome_of(kit, msgspec.structs.replace(work.result, notes=notes))
-    work = MarkedWork(msgspec.structs.replace(work.result, notes=(caveat(kit), *notes)), submission, work.public)
+    work = GradedWork(msgspec.structs.replace(work.result, notes=(caveat(kit), *notes)), submission, work.public)
     return Checked(work, outcome, pages.feedback(work, self_check=True))
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..refusal import Refusal
-from ..rubric import Assignment
+from grader.refusal import Refusal
+from grader.rubric import Assignment
+
 from .manifest import MANIFEST, digest, read_manifest
 
 _HARMLESS = (".git", ".DS_Store")

@@ -6,9 +6,10 @@ import sys
 import jinja2
 import webencodings
 
-from ..reporting.text import points
-from ..rubric import Assignment, Rule
-from ..rubric.assignment import TASK
+from grader.reporting.text import points
+from grader.rubric import Assignment, Rule
+from grader.rubric.assignment import TASK
+
 from . import packing
 from .manifest import ENGINE, HOME, PAGE, README, Manifest
 

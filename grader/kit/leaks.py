@@ -3,14 +3,15 @@
 import contextlib
 from collections.abc import Iterator, Mapping
 
-from ..execution.notebooks import read_cells
-from ..execution.sources import is_notebook
-from ..gradebook.goldens import golden_folder
-from ..intake import FileAmbiguous
-from ..intake.submission import EVERY
-from ..refusal import Refusal
-from ..rubric import Assignment
-from ..rubric.assignment import files_in
+from grader.grading.goldens import golden_folder
+from grader.intake import FileAmbiguous
+from grader.intake.submission import EVERY
+from grader.refusal import Refusal
+from grader.rubric import Assignment
+from grader.rubric.assignment import files_in
+from grader.source.cells import read_cells
+from grader.source.files import is_notebook
+
 from .manifest import GOLDENS
 from .public_files import data_of
 from .work import fits_entry

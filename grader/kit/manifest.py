@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from ..refusal import Refusal
+from grader.refusal import Refusal
 
 FORMAT = 1
 

@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from ..checks import Finding
-from ..execution import Place
-from ..gradebook import Mark, Result
-from ..gradebook.result import Part
-from ..reporting.text import inert, points
-from ..rubric import Rule
+from grader.checks import Finding
+from grader.grading import Mark, Result
+from grader.grading.result import Part
+from grader.observation import Place
+from grader.reporting.text import inert, points
+from grader.rubric import Rule
+
 from .manifest import Points
 from .released import Kit
 

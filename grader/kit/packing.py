@@ -6,8 +6,9 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from ..intake import FileAmbiguous, FileMissing, Submission
-from ..refusal import Refusal
+from grader.intake import FileAmbiguous, FileMissing, Submission
+from grader.refusal import Refusal
+
 from .released import Kit
 
 _FIELD = re.compile(r"\{(\w+)\}")

@@ -7,9 +7,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..execution import Calls, Data, Run
-from ..rubric import Assignment, RubricError
-from ..rubric.loading import load_public
+from grader.execution import Calls, Data, Run
+from grader.rubric import Assignment, RubricError
+from grader.rubric.loading import load_public
 
 _PRIVATE = ("private.py", "mistakes.py", "solution")
 _MOVE = "Move it to private.py."

@@ -8,15 +8,17 @@ from typing import Any
 
 import msgspec
 
-from ..checks import Evidence
-from ..checks.answers import Sheet, read_sheet
-from ..checks.values import NUMBER
-from ..execution import Observation, Run
-from ..gradebook import Marker
-from ..gradebook.goldens import storable
-from ..gradebook.judging import judge
-from ..intake import Submission
-from ..rubric import Assignment, Question, RubricError
+from grader.checks import Evidence
+from grader.checks.output.answers import PrintedAnswers, read_answers
+from grader.compare.printed_values import NUMBER
+from grader.execution import Run
+from grader.grading import Grader
+from grader.grading.goldens import storable
+from grader.grading.judging import judge
+from grader.intake import Submission
+from grader.observation import Observation
+from grader.rubric import Assignment, Question, RubricError
+
 from .released import NoSolution, Stored
 
 _Observe = Callable[[Run], Observation]
@@ -25,16 +27,16 @@ _ANSWERS = "answers"
 """Stands for reading the output label by label, and not as a whole."""
 
 
-def public_goldens(marker: Marker, trials: Sequence[_Trial]) -> tuple[Stored, list[Question]]:
+def public_goldens(grader: Grader, trials: Sequence[_Trial]) -> tuple[Stored, list[Question]]:
     """Also the questions that read them. The trials are right and wrong work, so that checks take both their paths."""
-    assignment = marker.assignment
+    assignment = grader.assignment
     read: defaultdict[Run, set[str]] = defaultdict(set)
     readers = []
     for question in assignment.questions:
         for check in question.public:
             asked: defaultdict[Run, set[str]] = defaultdict(set)
             for trial in trials:
-                finding = judge(question, check, _tracing(marker, trial, asked))
+                finding = judge(question, check, _tracing(grader, trial, asked))
                 if "Withheld" in finding.private or asked.keys() - assignment.public_runs:
                     raise RubricError(
                         f"{question.place}: a public check of {question.id} compares with the solution's own file or "
@@ -44,15 +46,15 @@ def public_goldens(marker: Marker, trials: Sequence[_Trial]) -> tuple[Stored, li
             # `any_of` stops at the first run that passes, and a student may need another.
             for run in (set(check.runs) & assignment.public_runs | asked.keys()) if asked else ():
                 read[run].update(*asked.values())
-    observers: list[_Observe] = [marker.goldens.reference, *marker.goldens.alternatives]
+    observers: list[_Observe] = [grader.goldens.reference, *grader.goldens.alternatives]
     runs = [run for run in assignment.runs if run in read]
     stored = [{run.name: _reduced(assignment, run, seen(run), read[run]) for run in runs} for seen in observers]
     return stored, readers
 
 
-def _tracing(marker: Marker, trial: _Trial, asked: defaultdict[Run, set[str]]) -> Evidence:
+def _tracing(grader: Grader, trial: _Trial, asked: defaultdict[Run, set[str]]) -> Evidence:
     """Evidence that notes in `asked` which fields of which goldens are read."""
-    assignment, reference = marker.assignment, marker.goldens.reference
+    assignment, reference = grader.assignment, grader.goldens.reference
 
     def expected(run: Run) -> Observation:
         fields = asked[run]
@@ -65,7 +67,7 @@ def _tracing(marker: Marker, trial: _Trial, asked: defaultdict[Run, set[str]]) -
         return Traced(**msgspec.structs.asdict(reference(run)))
 
     class Tracing(Evidence):
-        def sheets(self, run: Run) -> tuple[Sheet, Sheet]:
+        def sheets(self, run: Run) -> tuple[PrintedAnswers, PrintedAnswers]:
             asked[run].add(_ANSWERS)
             return Evidence.sheets(dataclasses.replace(self, expected=reference), run)
 
@@ -89,7 +91,7 @@ def _reduced(assignment: Assignment, run: Run, golden: Observation, read: Collec
 
 def _blanked(stdout: str, labels: tuple[tuple[str, bool], ...], public: Collection[str] | None) -> str:
     """Keep the layout, and the answers to `public` labels, or with None to all. Model prose is never kept."""
-    sheet, prose = read_sheet(stdout, stdout, labels), dict(labels)
+    sheet, prose = read_answers(stdout, stdout, labels), dict(labels)
     edits = [(offset, text, _zeroed(text)) for offset, text in sheet.extra if public is not None]
     for label, answer in sheet.answers.items():
         if prose[label]:

@@ -7,13 +7,15 @@ from pathlib import Path
 
 import msgspec
 
-from ..execution import Observation, Run
-from ..gradebook import Goldens
-from ..gradebook.observer import Observer
-from ..intake import Submission
-from ..rubric import Assignment
-from ..rubric.assignment import files_in
-from ..rubric.loading import load_public
+from grader.execution import Run
+from grader.grading import Goldens
+from grader.grading.observer import Observer
+from grader.intake import Submission
+from grader.observation import Observation
+from grader.rubric import Assignment
+from grader.rubric.assignment import files_in
+from grader.rubric.loading import load_public
+
 from .manifest import ENGINE, GOLDENS, HOME, Manifest, damaged, digest, inputs_folder, read_manifest, rubric_folder
 
 Stored = list[dict[str, Observation]]

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..reporting.terminal import say
+from grader.reporting.terminal import say
+
 from .outcome import Outcome, Verdict, one_line
 
 _DETAILED = 6

@@ -6,10 +6,11 @@ import os
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from ..intake import FileAmbiguous, FileMissing, Submission, is_litter, read_submission
-from ..intake.archives import ARCHIVE, Refused, Unpacker, printable
-from ..intake.submission import EVERY
-from ..refusal import Refusal
+from grader.intake import FileAmbiguous, FileMissing, Submission, is_litter, read_submission
+from grader.intake.archives import ARCHIVE, Refused, Unpacker, printable
+from grader.intake.submission import EVERY
+from grader.refusal import Refusal
+
 from .manifest import PAGE, README, digest
 from .released import Kit
 

@@ -4,8 +4,9 @@ import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..intake import FileAmbiguous, FileMissing, Submission, gather, is_litter
-from ..refusal import Refusal
+from grader.intake import FileAmbiguous, FileMissing, Submission, gather, is_litter
+from grader.refusal import Refusal
+
 from . import canvas
 from .downloads import Attempt
 from .people import some

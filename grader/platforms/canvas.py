@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..intake import Submission
+from grader.intake import Submission
+
 from .downloads import Attempt, Item, Sorted
 from .people import HandIn, Person
 

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from ..intake import Submission, printable, read_submission, set_apart, students_in
-from ..refusal import Refusal
+from grader.intake import Submission, printable, read_submission, set_apart, students_in
+from grader.refusal import Refusal
+
 from . import blackboard, brightspace, canvas, gradescope, moodle, repositories
 from .attempts import Wanted, choose
 from .downloads import Attempt, Item, OnDisk, Sorted, open_download

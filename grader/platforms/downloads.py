@@ -11,8 +11,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from ..intake import Part, is_litter, printable, zip_member
-from ..refusal import Refusal
+from grader.intake import Part, is_litter, printable, zip_member
+from grader.refusal import Refusal
+
 from .people import HandIn, Person
 
 MAX_ENTRIES = 500_000

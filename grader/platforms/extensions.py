@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
-from ..refusal import Refusal
+from grader.refusal import Refusal
+
 from .grids import grids_of
 from .matching import Directory, Entry
 from .people import Person, some

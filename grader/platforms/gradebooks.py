@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..refusal import Refusal
+from grader.refusal import Refusal
+
 from .people import some
 from .rosters import Roster, points_possible, read_roster
 from .sheets import Sheet, heading

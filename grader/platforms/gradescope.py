@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC
 from typing import IO, Any
 
-from ..refusal import Refusal
+from grader.refusal import Refusal
+
 from .downloads import Attempt, Item, Sorted
 from .people import HandIn, Person
 from .times import Calendar

@@ -15,7 +15,7 @@ from typing import Any
 
 import webencodings
 
-from ..refusal import Refusal
+from grader.refusal import Refusal
 
 MAX_BYTES = 50 * 2**20
 MAX_CELLS = 5_000_000

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import msgspec
 
-from ..intake import Submission
+from grader.intake import Submission
 
 
 class Person(msgspec.Struct, frozen=True, omit_defaults=True):

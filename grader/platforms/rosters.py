@@ -7,7 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from ..refusal import Refusal
+from grader.refusal import Refusal
+
 from .matching import NOT_LISTED, Entry, match
 from .people import Class, HandIn, Person, Student, some
 from .sheets import Row, Sheet, heading, read_sheet

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..refusal import Refusal
+from grader.refusal import Refusal
+
 from .grids import Grid, grids_of
 
 _HEADER_WITHIN = 50

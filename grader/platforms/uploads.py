@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
-from ..refusal import Refusal
+from grader.refusal import Refusal
+
 from .gradebooks import Column
 from .matching import Directory, Entry, Matches, match
 from .people import HandIn, Person, some

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..checks import Finding
-from ..gradebook import Mark, Result
+from grader.checks import Finding
+from grader.grading import Mark, Result
 
 _FIXES = 3
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from ..gradebook import Row
-from ..gradebook.records import Course, Item
+from grader.gradebook import GradeRow
+from grader.gradebook.records import AssignmentRecord, QuestionRecord
 
 _BINS = 10
 
@@ -18,7 +18,7 @@ _BINS = 10
 class Rate:
     """How the class did on one question."""
 
-    question: Item
+    question: QuestionRecord
     outcomes: Counter[str] = field(default_factory=Counter)
     """An answer of which any part waits for a person counts as `review`."""
     total: float = 0
@@ -48,13 +48,13 @@ class Shared:
 
 
 class Overview:
-    def __init__(self, course: Course, rows: Iterable[Row], departed: Sequence[str]) -> None:
+    def __init__(self, course: AssignmentRecord, rows: Iterable[GradeRow], departed: Sequence[str]) -> None:
         self.course, self.departed = course, departed
         self.most = round(sum(question.value for question in course.questions if not question.rule), 2)
         self.count = self.pending = self.late = self.timed = 0
         self.scores: list[float] = []
-        self.attention: list[Row] = []
-        self.unsettled: list[Row] = []
+        self.attention: list[GradeRow] = []
+        self.unsettled: list[GradeRow] = []
         self.rates = {question.id: Rate(question) for question in course.questions}
         self._mistakes: defaultdict[str, list[str]] = defaultdict(list)
         self._wrong: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
@@ -63,7 +63,7 @@ class Overview:
             self._add(row)
         self.scores.sort()
 
-    def _add(self, row: Row) -> None:
+    def _add(self, row: GradeRow) -> None:
         self.count += 1
         self.pending += row.graded and row.pending > 0
         self.late += bool(row.late_days)

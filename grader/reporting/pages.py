@@ -13,12 +13,14 @@ import jinja2
 import webencodings
 from markupsafe import Markup, escape
 
-from ..execution import Observation, Run
-from ..execution.observation import drawing_type
-from ..gradebook import Mark, MarkedWork, Result, Row
-from ..gradebook.records import Excerpt, Shown
-from ..rubric import Assignment, RubricError
-from . import exhibits
+from grader.execution import Run
+from grader.gradebook import GradeRow
+from grader.gradebook.records import Excerpt, FeedbackView
+from grader.grading import GradedWork, Mark, Result
+from grader.observation import Observation, drawing_type
+from grader.rubric import Assignment, RubricError
+
+from . import page_data
 from .feedback import fixes
 from .overview import Overview
 from .text import inert, points, signed
@@ -64,7 +66,7 @@ class Templates:
             for name in ("feedback.html", "class.html"):
                 self._environment.get_template(name)
 
-    def feedback(self, result: Result, shown: Shown, self_check: bool = False) -> str:
+    def feedback(self, result: Result, shown: FeedbackView, self_check: bool = False) -> str:
         def excerpts_of(mark: Mark) -> tuple[Excerpt | None, ...]:
             return tuple(shown.excerpt(each.stack[0]) if each.stack else None for each in mark.counted)
 
@@ -80,7 +82,7 @@ class Templates:
                 self_check=self_check,
             )
 
-    def overview(self, overview: Overview, rows: Iterable[Row]) -> Iterator[str]:
+    def overview(self, overview: Overview, rows: Iterable[GradeRow]) -> Iterator[str]:
         with _explained():
             page = self._environment.get_template("class.html")
             yield from page.generate(title=self._title, overview=overview, rows=rows)
@@ -102,8 +104,8 @@ class Pages:
     def __init__(self, assignment: Assignment, golden: Callable[[Run], Observation]) -> None:
         self._templates, self._golden = Templates(assignment.title, own_templates(assignment)), golden
 
-    def feedback(self, work: MarkedWork, self_check: bool = False) -> str:
-        return self._templates.feedback(work.result, exhibits.shown(work, self._golden), self_check)
+    def feedback(self, work: GradedWork, self_check: bool = False) -> str:
+        return self._templates.feedback(work.result, page_data.shown(work, self._golden), self_check)
 
 
 def _finalize(value: object) -> object:

@@ -1,14 +1,15 @@
 """Write the output folder's files from its store. Each is replaced whole."""
 
-import contextlib
 from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 
-from ..gradebook import Standing, Store
-from ..gradebook.database import unwritable
-from ..gradebook.records import Course, Shown
+from grader.atomic import replacing
+from grader.gradebook import FinalGrade, Store
+from grader.gradebook.database import unwritable
+from grader.gradebook.records import AssignmentRecord, FeedbackView
+
 from .overview import Overview
 from .pages import Templates
 from .spreadsheet import grades_csv
@@ -17,7 +18,7 @@ from .spreadsheet import grades_csv
 class Publisher:
     """Any number of threads and processes may publish one store: the last to write has the latest marks."""
 
-    def __init__(self, store: Store, course: Course | None = None) -> None:
+    def __init__(self, store: Store, course: AssignmentRecord | None = None) -> None:
         self.course = course = course or store.course
         self._store, self._templates = store, Templates(course.title, course.templates)
         self._templates.vet()
@@ -28,10 +29,10 @@ class Publisher:
         store = self._store
         with store.transaction():
             if standing := store.standing(student):
-                self._write(standing, store.exhibit(student, Shown))
+                self._write(standing, store.exhibit(student, FeedbackView))
             store.published(student)
 
-    def _write(self, standing: Standing, shown: Shown) -> None:
+    def _write(self, standing: FinalGrade, shown: FeedbackView) -> None:
         page = self._templates.feedback(standing.result, shown)
         result = msgspec.json.format(msgspec.json.encode(standing.result), indent=1).decode()
         write_whole(self._store.feedback_path(standing.student), [page])
@@ -53,13 +54,12 @@ class Publisher:
 
 
 def write_whole(path: Path, texts: Iterable[str]) -> None:
-    """One writer at a time in a folder. What a killed one left is written over by the next."""
-    partial = path.with_name(".partial")
+    """Replace a text file whole. Only one writer at a time may use a folder."""
     try:
-        with partial.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        with (
+            replacing(path, only_writer=True) as partial,
+            partial.open("w", encoding="utf-8", errors="replace", newline="") as file,
+        ):
             file.writelines(texts)
-        partial.replace(path)
     except OSError as error:
-        with contextlib.suppress(OSError):
-            partial.unlink()
         raise unwritable(path, error.strerror or str(error)) from error

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..execution.observation import Axes
+from grader.observation import Axes
 
 _AXES = 9
 _SERIES = 200

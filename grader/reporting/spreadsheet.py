@@ -6,17 +6,18 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..gradebook import Row
+from grader.gradebook import GradeRow
+
 from .text import inert, points
 
 
-def grades_csv(ids: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
+def grades_csv(ids: Sequence[str], rows: Iterable[GradeRow]) -> Iterator[str]:
     """What is not graded is blank, never 0."""
     header = ["student", "score", "max_score", "pending", *ids, "attention", "name", "late_days", "late_penalty"]
     return csv_lines(header, (_cells(ids, row) for row in rows))
 
 
-def _cells(ids: Sequence[str], row: Row) -> list[str | float | None]:
+def _cells(ids: Sequence[str], row: GradeRow) -> list[str | float | None]:
     marks = [
         cell.score if cell and (cell.score or cell.outcome not in ("review", "error")) else None
         for cell in row.marks(ids)

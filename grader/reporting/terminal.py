@@ -9,7 +9,8 @@ from rich import progress
 from rich.console import Console
 from rich.text import Text
 
-from ..gradebook import Row
+from grader.gradebook import GradeRow
+
 from .overview import Overview
 from .text import inert, points
 
@@ -70,7 +71,7 @@ def summary(overview: Overview, out: Path, seconds: float, ran: int) -> None:
     say(f"Feedback    {out / 'feedback'}")
 
 
-def _needs(row: Row) -> str:
+def _needs(row: GradeRow) -> str:
     return f"{row.student}: {row.attention}"
 
 

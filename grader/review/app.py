@@ -15,10 +15,11 @@ import msgspec
 from flask import request
 from werkzeug.exceptions import Forbidden, HTTPException
 
-from ..gradebook import Store
-from ..refusal import Refusal
-from ..reporting.pages import environment
-from .desk import Commenting, Conflict, Desk, Marking
+from grader.gradebook import Store
+from grader.refusal import Refusal
+from grader.reporting.pages import environment
+
+from .edits import Commenting, Conflict, Edits, Marking
 from .queues import Queues
 from .views import Views, media_type
 
@@ -30,7 +31,7 @@ _PAGE = (
 _REPORT = re.compile(r"index\.html|grades\.csv|feedback/[^/]+\.html")
 
 
-def application(store: Store, desk: Desk, token: str, hide_names: bool) -> flask.Flask:
+def application(store: Store, desk: Edits, token: str, hide_names: bool) -> flask.Flask:
     app = flask.Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = 8 * 2**20
 
@@ -97,7 +98,7 @@ def application(store: Store, desk: Desk, token: str, hide_names: bool) -> flask
     @app.post("/api/mark")
     def mark() -> flask.Response:
         desk.mark(msgspec.json.decode(request.get_data(), type=Marking))
-        return _json(desk.trouble)
+        return _json(desk.explain_exit)
 
     @app.post("/api/comment")
     def comment() -> flask.Response:

@@ -8,7 +8,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import TextLexer, get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from ..reporting.text import inert
+from grader.reporting.text import inert
 
 LANGUAGES = {".py": "python", ".m": "matlab", ".r": "r"}
 _COLOURED = 100_000

@@ -9,7 +9,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from ..reporting.text import inert
+from grader.reporting.text import inert
+
 from .code import highlighted
 from .maths import formula
 

@@ -6,10 +6,10 @@ from typing import Literal
 
 import msgspec
 
-from ..gradebook import Row, Store
-from ..gradebook.by_hand import Decision
-from ..gradebook.digests import digest
-from ..gradebook.standing import Cell
+from grader.gradebook import GradeRow, Store
+from grader.gradebook.digests import digest
+from grader.gradebook.final_grade import GradeCell
+from grader.gradebook.hand_marks import Decision
 
 State = Literal["waiting", "doubt", "marked", "automatic"]
 
@@ -59,7 +59,7 @@ class Queues:
 
     def __init__(self, store: Store) -> None:
         self._store, self._revision = store, 0
-        self._rows: dict[str, tuple[int, Row | None]] = {}
+        self._rows: dict[str, tuple[int, GradeRow | None]] = {}
         """Each with its revision, and in that order."""
         self._states: Counter[tuple[str, State]] = Counter()
         self._students = self._complete = self._graded = 0
@@ -92,7 +92,7 @@ class Queues:
                 self._count(row, 1)
             self._revision, self._rows[row.student] = revision, (revision, row if current else None)
 
-    def _count(self, row: Row, times: int) -> None:
+    def _count(self, row: GradeRow, times: int) -> None:
         needed = [(cell.id, _state(cell)) for cell in row.cells if cell.waits or cell.by_hand]
         self._states.update(dict.fromkeys(needed, times))
         self._students += times
@@ -100,7 +100,7 @@ class Queues:
         self._graded += times * row.graded
         self._total += times * row.graded * row.score
 
-    def _seat(self, row: Row | None, question: str, value: float, hide_names: bool) -> Seat | None:
+    def _seat(self, row: GradeRow | None, question: str, value: float, hide_names: bool) -> Seat | None:
         if not row or not (cell := row.marks([question])[0]):
             return None
         hand = self._store.mark(row.student, question) if cell.by_hand else None
@@ -114,5 +114,5 @@ def _alias(student: str) -> str:
     return f"Student {digest(student).hex()[:5].upper()}"
 
 
-def _state(cell: Cell) -> State:
+def _state(cell: GradeCell) -> State:
     return "doubt" if cell.doubt else "marked" if cell.by_hand else "waiting" if cell.waits else "automatic"

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from ..gradebook import Mark, Standing, Store, StoreError
-from ..gradebook.by_hand import Basis, Decision
-from ..gradebook.digests import digest
-from ..platforms.sheets import Row, Sheet, read_sheet
-from ..refusal import Refusal
-from ..reporting.spreadsheet import as_text, csv_lines
+from grader.gradebook import FinalGrade, Store, StoreError
+from grader.gradebook.digests import digest
+from grader.gradebook.hand_marks import Basis, Decision
+from grader.grading import Mark
+from grader.platforms.sheets import Row, Sheet, read_sheet
+from grader.refusal import Refusal
+from grader.reporting.spreadsheet import as_text, csv_lines
 
 _HEADER = (
     *("student", "name", "question", "answer", "out of", "mark", "comment"),
@@ -33,7 +34,7 @@ class _Typed:
     reason: str
 
     @classmethod
-    def of(cls, standing: Standing, id: str) -> "_Typed":
+    def of(cls, standing: FinalGrade, id: str) -> "_Typed":
         final = standing.result.question(id)
         if not final or not (hand := final.by_hand):
             return cls(None, "", None, "")
@@ -57,7 +58,7 @@ def mark_sheet(store: Store, everything: bool) -> Iterator[str]:
     return csv_lines(_HEADER, (row for each in rows.values() for row in each))
 
 
-def _row(standing: Standing, mark: Mark) -> list[str | float | None]:
+def _row(standing: FinalGrade, mark: Mark) -> list[str | float | None]:
     typed, final = _Typed.of(standing, mark.id), standing.result.question(mark.id)
     answer = " ".join(text for finding in mark.counted for text in (finding.prose, *finding.files) if text)
     doubt = final.by_hand.doubt if final and final.by_hand else ""
@@ -136,7 +137,7 @@ class _Reader:
                 raise Refusal(f"`automatic` was {mark.score:g}. Put that back, and use `override` and `reason`.")
 
 
-def _is_news(standing: Standing, id: str, typed: _Typed, stamp: str) -> bool:
+def _is_news(standing: FinalGrade, id: str, typed: _Typed, stamp: str) -> bool:
     """A sheet that has lain about must not undo later marks, nor mark an answer that has been replaced."""
     hand, mark = standing.marks.get(id), standing.automatic(id)
     current = bool(hand and mark and hand.basis == Basis.of(standing.entry, mark))
@@ -155,7 +156,7 @@ def _is_news(standing: Standing, id: str, typed: _Typed, stamp: str) -> bool:
     return True
 
 
-def _decision(standing: Standing, id: str, typed: _Typed) -> Decision:
+def _decision(standing: FinalGrade, id: str, typed: _Typed) -> Decision:
     """Reusable comments that the answer has stay with it."""
     hand, override = standing.marks.get(id), typed.override is not None
     points = typed.override if override else typed.mark

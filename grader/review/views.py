@@ -12,18 +12,20 @@ import msgspec
 import webencodings
 from markupsafe import Markup, escape
 
-from ..execution.notebooks import read_cells
-from ..execution.observation import picture_type
-from ..execution.sources import is_matlab, is_notebook
-from ..gradebook import Mark, Result, Standing, Store
-from ..gradebook.by_hand import Decision
-from ..gradebook.records import Exhibit, Papers, Shown
-from ..gradebook.store import REFERENCE
-from ..intake import FileAmbiguous
-from ..refusal import Refusal
-from ..reporting.exhibits import figures_for
-from ..reporting.pages import environment
-from ..reporting.text import points
+from grader.gradebook import FinalGrade, Store
+from grader.gradebook.hand_marks import Decision
+from grader.gradebook.records import FeedbackView, MarkerView, PageData
+from grader.gradebook.store import REFERENCE
+from grader.grading import Mark, Result
+from grader.intake import FileAmbiguous
+from grader.observation import picture_type
+from grader.refusal import Refusal
+from grader.reporting.page_data import figures_for
+from grader.reporting.pages import environment
+from grader.reporting.text import points
+from grader.source.cells import read_cells
+from grader.source.files import is_matlab, is_notebook
+
 from .code import LANGUAGES, highlighted
 from .prose import rendered
 
@@ -87,24 +89,24 @@ class Views:
         html = self._file(student, path, self.content(student, path))
         if not hide_names or student == REFERENCE:
             return html
-        return _masked(html, self._standing(student), self.store.exhibit(student, Papers))
+        return _masked(html, self._standing(student), self.store.exhibit(student, MarkerView))
 
     def content(self, student: str, path: str) -> bytes:
         if student != REFERENCE:
             self._standing(student)
-        if (data := self.store.exhibit(student, Papers).files.get(path)) is None:
+        if (data := self.store.exhibit(student, MarkerView).files.get(path)) is None:
             raise Refusal("That file is not in the submission any more.")
         return data
 
-    def _standing(self, student: str) -> Standing:
+    def _standing(self, student: str) -> FinalGrade:
         if not (standing := self.store.standing(student)):
             raise Refusal("There is no such student.")
         return standing
 
-    def _exhibit(self, student: str) -> Exhibit:
-        return Exhibit(self.store.exhibit(student, Shown), self.store.exhibit(student, Papers))
+    def _exhibit(self, student: str) -> PageData:
+        return PageData(self.store.exhibit(student, FeedbackView), self.store.exhibit(student, MarkerView))
 
-    def _render(self, student: str, mark: Mark, exhibit: Exhibit, warnings: list[str], notes: tuple[str, ...]) -> str:
+    def _render(self, student: str, mark: Mark, exhibit: PageData, warnings: list[str], notes: tuple[str, ...]) -> str:
         papers = exhibit.papers
         cells = [cell for cell in papers.cells if mark.id in cell.sections]
         code = {line.strip() for cell in cells for line in cell.source.split("\n")}
@@ -177,7 +179,7 @@ def _prose(text: str, code: set[str], markdown: bool) -> Markup:
     return rendered(text, markdown)
 
 
-def _masked(html: str, standing: Standing, papers: Papers) -> str:
+def _masked(html: str, standing: FinalGrade, papers: MarkerView) -> str:
     """Blot out the student's name and numbers wherever they stand in the text."""
     person = standing.person
     exact = [each for each in (standing.student, person.username, person.email, person.number, person.key) if each]

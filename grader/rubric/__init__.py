@@ -1,8 +1,9 @@
 """An assignment as its instructor writes it: questions, known mistakes, and the folder that holds them."""
 
+from grader.platforms.lateness import Late
+
 from .assignment import Assignment
 from .datasets import DataError, Dataset
-from .lateness import Late
 from .loading import find_assignments, load_assignment
 from .questions import Question, Rubric, RubricError, Rule
 from .variants import Alternative, Mistake, Variant

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ..checks import Check, Tolerance
-from ..execution import Calls, Run, Script
-from ..intake import Submission, is_litter
+from grader.checks import Check, Tolerance
+from grader.execution import Calls, Run, Script
+from grader.intake import Submission, is_litter
+from grader.platforms.lateness import Late
+
 from .datasets import Dataset
-from .lateness import Late
 from .questions import Question
 from .variants import Mistake, Variant
 

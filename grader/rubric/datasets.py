@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import inspect
 import io
-import os
 import urllib.request
 import zipfile
 from collections.abc import Callable
@@ -12,8 +11,9 @@ from dataclasses import dataclass
 from http.client import HTTPException
 from pathlib import Path
 
-from ..execution.environment import cache_folder
-from ..refusal import Refusal
+from grader.atomic import replacing
+from grader.execution.environments.environment import cache_folder
+from grader.refusal import Refusal
 
 MAX_DOWNLOAD = 512 * 2**20
 _TIMEOUT = 30
@@ -88,5 +88,5 @@ class Dataset:
 
 def _write(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    (partial := path.with_name(f".{os.getpid()}.partial")).write_bytes(data)
-    partial.replace(path)
+    with replacing(path) as partial:
+        partial.write_bytes(data)

@@ -8,9 +8,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ..checks.returns import Returns
-from ..execution import Calls, Run
-from ..intake import Submission
+from grader.checks.functions.returns import Returns
+from grader.execution import Calls, Run
+from grader.intake import Submission
+
 from .assignment import Assignment, files_in
 from .questions import Question, Rubric, RubricError
 from .validation import validate

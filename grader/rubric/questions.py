@@ -6,10 +6,11 @@ import re
 import sys
 from collections.abc import Sequence
 
-from ..checks import Check
-from ..refusal import Refusal
+from grader.checks import Check
+from grader.platforms.lateness import Late
+from grader.refusal import Refusal
+
 from .datasets import Dataset
-from .lateness import Late
 
 
 class RubricError(Refusal):

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from ..intake import FileAmbiguous, FileMissing, is_litter
+from grader.intake import FileAmbiguous, FileMissing, is_litter
+
 from .assignment import Assignment
 from .questions import Question, RubricError
 from .variants import Variant

@@ -4,7 +4,8 @@ import json
 import re
 from collections.abc import Mapping
 
-from ..execution.sources import is_notebook
+from grader.source.files import is_notebook
+
 from .questions import RubricError, place_of_caller
 
 

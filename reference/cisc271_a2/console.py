@@ -7,9 +7,10 @@ import numpy as np
 
 from grader import Finding, Observation, Run, numbers_in, stopped
 from grader.checks import Evidence
-from grader.checks.finding import quoted
-from grader.execution import Place, matlab
-from grader.execution.sources import is_matlab, matlab_text, sources
+from grader.finding import quoted
+from grader.observation import Place
+from grader.source import matlab
+from grader.source.files import is_matlab, matlab_text, sources
 
 from .answers import COLUMNS, OUTPUTS, returned_by_base
 

@@ -1,0 +1,1 @@
+"""Checks of written answers, reports and data files."""

@@ -1,0 +1,99 @@
+"""A PDF report is a person's to mark. The aids here only tell them, and the student, what to look for."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+
+from grader.checks.check import Check, Evidence
+from grader.compare.printed_values import Array
+from grader.compare.written_numbers import numbers_in
+from grader.execution import Report, Run
+from grader.finding import Finding
+from grader.intake import FileMissing
+from grader.observation import Observation
+
+Aid = Callable[[str, Callable[[Run], Observation]], str]
+"""From the report's text, and a way to observe the student's code, to a sentence."""
+
+_OTHER_DATA = " That says nothing if the code ran here on a stand-in for the data that the report is about."
+_FEWEST_DIGITS = 2
+# "Table 2 shows" starts a sentence, and "Table 2: ..." or "Table 2 Errors" a caption.
+_CAPTION = (
+    r"(?P<number>\d{1,2}(?:\.\d\d?)?|[IVX]{1,4})(?P<part>[a-hA-H]| ?\([a-h]\))?"
+    r"(?P<rest>[ \t]*(?:[:–—-]|\.(?!\d)).*|[ \t]*$|[ \t]+[A-Z(].*)"
+)
+# A line break before "Table 1." in the middle of a sentence; a table's second page; an entry in a list of tables.
+_MID_SENTENCE = re.compile(r"\b(?:in|of|see|and|to|from|by|with|on)\s*\Z")
+_REPEAT = re.compile(r"(?i)^\W*cont(?:inued|'?d|\.)|\(cont|(?:\. ?){5}")
+
+
+def report(run: Report, *aids: Aid, required: bool = True) -> Check:
+    """The report waits for a person, with what the aids say of it. If none is handed in it fails, if `required`."""
+
+    def judge(evidence: Evidence) -> Finding:
+        if len(paths := evidence.submission.candidates(run.entry)) > 1:
+            return Finding(None, "A person will find the report among your PDFs, and mark it.", files=tuple(paths[:8]))
+        try:
+            path = evidence.submission.locate(run.entry)
+        except FileMissing as missing:
+            return Finding(0 if required else None, str(missing), cause="missing file")
+        notes = []
+        if aids and "fault" in (prose := evidence.seen(run).prose):
+            notes = [f"`{path}` {prose['fault']}, so nothing in it was checked."]
+        elif aids:
+            notes = [aid(prose["text"], evidence.seen) for aid in aids]
+        return Finding(None, " ".join(filter(None, ["A person will mark your report.", *notes])), files=(path,))
+
+    return Check(judge, (run,) if aids else (), files=(run.entry,), manual=True)
+
+
+def captions(tables: range, figures: range) -> Aid:
+    """Count tables and figures by their captions. Two with one number are two; lettered parts of one are one."""
+
+    def aid(text: str, observe: Callable[[Run], Observation]) -> str:
+        said = []
+        for noun, spelling, allowed in (("table", "tab(?:le|\\.)", tables), ("figure", "fig(?:ure|\\.)?", figures)):
+            count = _count_captions(spelling, text)
+            wanted = f"{allowed[0]}" if len(allowed) == 1 else f"{allowed[0]} to {allowed[-1]}"
+            said.append(
+                f"{count} {noun}{'s' * (count != 1)}" + f" (the handout asks for {wanted})" * (count not in allowed)
+            )
+        return f"By its captions it has {' and '.join(said)}."
+
+    return aid
+
+
+def _count_captions(spelling: str, text: str) -> int:
+    found = Counter(
+        (match["number"], (match["part"] or "").strip(" ()").lower())
+        for match in re.finditer(rf"(?m)^[ \t]*(?i:{spelling})[ \t]*{_CAPTION}", text)
+        if not _REPEAT.search(match["rest"])
+        and (":" in match["rest"][:2] or not _MID_SENTENCE.search(text, max(match.start() - 20, 0), match.start()))
+    )
+    most: Counter[str] = Counter()
+    for (number, _), count in found.items():
+        most[number] = max(most[number], count)
+    return most.total()
+
+
+def shows_values(values: Callable[[Callable[[Run], Observation]], Mapping[str, Array]]) -> Aid:
+    """Say how many of the numbers that the student's code computes stand in the text, at the text's own precision."""
+
+    def aid(text: str, observe: Callable[[Run], Observation]) -> str:
+        numbers = [number for number in numbers_in(text) if number.digits >= _FEWEST_DIGITS]
+        try:
+            computed = values(observe)
+        except FileMissing:
+            return ""
+        found = {
+            name: sum(
+                any(number.could_be(value) for number in numbers if abs(number.value - value) < 1)
+                for value in array.flat
+            )
+            for name, array in computed.items()
+        }
+        counts = ", ".join(f"{count} of the {computed[name].size} in {name}" for name, count in found.items())
+        caveat = "" if any(found.values()) else _OTHER_DATA
+        return f"Of the values that your code returns, its text has {counts}.{caveat}" if found else ""
+
+    return aid

@@ -1,0 +1,1 @@
+"""Checks of how models are trained and tested."""

@@ -1,0 +1,1 @@
+"""Checks of a notebook's sections and variables."""

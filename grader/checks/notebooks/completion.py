@@ -1,0 +1,25 @@
+"""Check only that a notebook's section runs."""
+
+from grader.checks.check import Check, Evidence
+from grader.checks.crashes import explain_cell
+from grader.execution import Notebook
+from grader.finding import Finding
+
+from .sections import not_found
+
+
+def completes(section: str, run: Notebook) -> Check:
+    """The section has code, and all of it runs. It is for a self-check, where the real check would be the answer."""
+    if not isinstance(run, Notebook) or section not in run.sections:
+        raise ValueError(f"{section!r} is not a section of a Notebook")
+
+    def judge(evidence: Evidence) -> Finding:
+        seen = evidence.seen(run)
+        cells = seen.cells_in(section)
+        if stopped := [cell for cell in cells if cell.ending != "done"]:
+            return explain_cell(stopped[0], run).but(cause="stopped")
+        if any(cell.has_code for cell in cells):
+            return Finding(1)
+        return not_found("Nothing was run.", seen, run, section)
+
+    return Check(judge, (run,))

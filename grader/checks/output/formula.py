@@ -1,0 +1,35 @@
+"""How one printed answer is computed from earlier ones."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from grader.compare.printed_values import Array
+
+
+@dataclass(frozen=True)
+class Formula:
+    function: Callable[..., object]
+    parameters: tuple[str, ...]
+
+    @classmethod
+    def of(cls, function: Callable[..., object]) -> "Formula":
+        return cls(function, tuple(inspect.signature(function).parameters))
+
+    def sources(self, labels: Iterable[str]) -> list[str]:
+        """The labels that the parameters name: `Q1_3` names `Q1.3`."""
+        named = {re.sub(r"\W", "_", label): label for label in labels}
+        if unknown := [name for name in self.parameters if name not in named]:
+            raise ValueError(f"follows= names {unknown[0]}, which no `printed` check reads")
+        return [named[name] for name in self.parameters]
+
+    def __call__(self, values: Sequence[Array]) -> object:
+        """None where a student's values do not fit it: the wrong shape, say, or a matrix with no inverse."""
+        try:
+            with np.errstate(all="ignore"):
+                return self.function(*values)
+        except (ValueError, IndexError, ArithmeticError, TypeError):
+            return None

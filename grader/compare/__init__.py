@@ -1,0 +1,1 @@
+"""Decide whether two things are equal, and if not, where they differ."""

@@ -1,0 +1,1 @@
+"""Make runs on the workers of a Dask cluster."""

@@ -1,0 +1,1 @@
+"""The interpreter and the libraries on which student code runs."""

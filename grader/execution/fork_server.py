@@ -1,0 +1,157 @@
+"""The grader's side of the fork servers: confined runs that start in milliseconds."""
+
+import contextlib
+import json
+import os
+import select
+import signal
+import socket
+import subprocess
+import tempfile
+import threading
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+from .environments import environment
+from .environments.environment import Environment
+from .supervision import MachineFault
+
+_START_SECONDS = 300
+
+
+class _Lane:
+    """A connection on which one run goes at a time. While one does, it stands for that run's process."""
+
+    def __init__(self, channel: socket.socket) -> None:
+        self.channel = channel
+        self.pid = 0
+        self._cpu = 0.0
+        self.on_pause: Callable[[], None] = lambda: None
+
+    def start(self, folder: Path) -> None:
+        self.channel.send(os.fsencode(folder))
+        reply = _receive(self.channel, _START_SECONDS) or {}
+        if "pid" not in reply:
+            raise MachineFault(f"The sandbox did not start: {reply.get('fault', reply)}")
+        self.pid, self._cpu = reply["pid"], reply["cpu"]
+
+    def wait(self, timeout: float | None) -> int | None:
+        if (reply := _receive(self.channel, timeout)) is None:
+            return None
+        if "paused" in reply:
+            self.on_pause()
+            return self.wait(timeout)
+        self.pid, self.on_pause = 0, lambda: None
+        # The kernel's own limit on processor time ends a run with SIGKILL too.
+        return (
+            -signal.SIGXCPU if reply["status"] == -signal.SIGKILL and reply["cpu"] > self._cpu else int(reply["status"])
+        )
+
+
+class _Server:
+    def __init__(self, python: Environment, scratch: Path, **settings: object) -> None:
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._log = tempfile.TemporaryFile(dir=scratch)  # noqa: SIM115
+        self._lock = threading.Lock()
+        self._readable: list[str] = []
+        self.idle: list[_Lane] = []
+        with theirs:
+            self.process = subprocess.Popen(
+                python.command(mode="fork_server", control=theirs.fileno(), **settings),
+                env=environment.variables(scratch, python.seed),
+                cwd=scratch,
+                stdin=subprocess.DEVNULL,
+                stdout=self._log,
+                stderr=self._log,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+
+    def lane(self, private: Collection[Path]) -> _Lane:
+        with self._lock:
+            if self.idle:
+                return self.idle.pop()
+            self._readable = self._readable or self._await_ready()
+            for path in private:
+                if exposed := [root for root in self._readable if path.resolve().is_relative_to(root)]:
+                    raise MachineFault(f"Student code could read {path}, since it lies in {exposed[0]}. Move it.")
+            ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            with theirs:
+                socket.send_fds(self._control, [b"L"], [theirs.fileno()])
+            return _Lane(ours)
+
+    def _await_ready(self) -> list[str]:
+        with contextlib.suppress(MachineFault):
+            if reply := _receive(self._control, _START_SECONDS):
+                return list(reply["readable"])
+        self._log.seek(0)
+        raise MachineFault(f"The sandbox did not start: {self._log.read().decode(errors='replace')[-1500:]}")
+
+    def close(self) -> None:
+        self.process.kill()  # Its lanes and their runs die with it.
+        self.process.wait()
+        self._log.close()
+        for channel in (self._control, *(lane.channel for lane in self.idle)):
+            channel.close()
+
+
+class ForkServerStarter:
+    def __init__(
+        self,
+        python: Environment,
+        scratch: Path,
+        watch: Collection[str],
+        private: Collection[Path],
+        user: int | None,
+        lean: bool,
+    ) -> None:
+        """If `lean`, only the server in use is kept, so runs must go one at a time."""
+        self._python, self._user, self._lean = python, user, lean
+        self._scratch, self._watch, self._private = scratch, watch, [*private, scratch]
+        self._servers: dict[tuple[str, ...], _Server] = {}
+        self._lock = threading.Lock()
+
+    def prepare(self, libraries: tuple[str, ...]) -> None:
+        self._server(libraries)
+
+    @contextlib.contextmanager
+    def start(self, folder: Path, libraries: tuple[str, ...]) -> Iterator[_Lane]:
+        server = self._server(libraries)
+        lane = server.lane(self._private)
+        try:
+            lane.start(folder)
+            yield lane
+        except BaseException:
+            lane.channel.close()
+            if lane.pid:
+                with contextlib.suppress(OSError):
+                    os.kill(lane.pid, signal.SIGKILL)
+            raise
+        server.idle.append(lane)
+
+    def _server(self, libraries: tuple[str, ...]) -> _Server:
+        with self._lock:
+            if libraries in self._servers and self._servers[libraries].process.poll() is not None:
+                self._servers.pop(libraries).close()
+            if libraries not in self._servers:
+                while self._lean and self._servers:
+                    self._servers.popitem()[1].close()
+                self._servers[libraries] = _Server(
+                    self._python, self._scratch, libraries=libraries, watch=sorted(self._watch), user=self._user
+                )
+            return self._servers[libraries]
+
+    def close(self) -> None:
+        for server in self._servers.values():
+            server.close()
+
+
+def _receive(channel: socket.socket, timeout: float | None) -> dict[str, Any] | None:
+    waiting = select.poll()
+    waiting.register(channel, select.POLLIN)
+    if not waiting.poll(None if timeout is None else timeout * 1000):
+        return None
+    if not (message := channel.recv(2**16)):
+        raise MachineFault("The sandbox's server ended unexpectedly.")
+    return dict(json.loads(message))

@@ -1,0 +1,122 @@
+"""Read what a run left. The sandbox's record is untrusted: it is bounded, typed, and never code."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
+
+import msgspec
+import numpy as np
+
+from grader.observation import (
+    Begin,
+    Call,
+    Cell,
+    Crash,
+    Drift,
+    Ending,
+    Figure,
+    Observation,
+    Print,
+    Returned,
+    Stop,
+    Stored,
+    Use,
+    Variable,
+    Warned,
+)
+
+MAX_RECORD = 32 * 2**20
+MAX_ARRAYS = 64 * 2**20
+_MAX_EVENTS = 50_000
+
+_decoder = msgspec.json.Decoder(
+    Begin | Call | Cell | Crash | Figure | Drift | Print | Returned | Stop | Stored | Use | Warned
+)
+_E = TypeVar("_E")
+
+
+@dataclass(frozen=True)
+class RawOutput:
+    """A run's record and output, and what the grader saw of it from outside."""
+
+    record: bytes
+    stdout: str = ""
+    stderr: str = ""
+    arrays: bytes = b""
+    status: int = 0
+    stopped: Ending | None = None
+    written: dict[str, bytes] = field(default_factory=dict)
+
+    @cached_property
+    def _events(self) -> list[object]:
+        """A damaged line is left out."""
+        events = []
+        for line in self.record.split(b"\n", _MAX_EVENTS)[:_MAX_EVENTS]:
+            with contextlib.suppress(msgspec.DecodeError, ValueError, RecursionError):
+                events.append(_decoder.decode(line))
+        return events
+
+    def only(self, kind: type[_E]) -> tuple[_E, ...]:
+        return _only(self._events, kind)
+
+    def during(self, batch: int) -> Observation:
+        """What one batch of calls did."""
+        own: list[object] = []
+        start = 0
+        for index, event in enumerate(self._events):
+            if isinstance(event, Returned) and event.batch == batch:
+                own += self._events[start : index + 1]
+            start = index + 1 if isinstance(event, Begin | Returned) else start
+        returned = _only(own, Returned)
+        return Observation(
+            stdout="".join(each.output for each in returned),
+            figures=_only(own, Figure),
+            calls=_only(own, Call),
+            warnings=_only(own, Warned),
+            returned=returned,
+        )
+
+    @property
+    def ending(self) -> Ending:
+        stops, crashes = self.only(Stop), self.only(Crash)
+        if self.stopped or stops:
+            return self.stopped or stops[0].reason
+        if crashes:
+            return "memory" if crashes[0].kind == "MemoryError" else "crash"
+        return "signal" if self.status < 0 else "exit"
+
+    def observation(self) -> Observation:
+        crashes = self.only(Crash)
+        last = (*self.only(Stop), *crashes)
+        return Observation(
+            stdout=self.stdout,
+            stderr=self.stderr,
+            ending=self.ending,
+            status=self.status,
+            crash=crashes[0] if crashes else None,
+            stopped_at=last[0].stack if last else (),
+            figures=self.only(Figure),
+            calls=self.only(Call),
+            prints=self.only(Print),
+            written=self.written,
+            drifts=self.only(Drift),
+            warnings=self.only(Warned),
+            variables=tuple(self._variables()),
+            uses=self.only(Use),
+        )
+
+    def _variables(self) -> Iterator[Variable]:
+        end = 0
+        for stored in self.only(Stored):
+            size = math.prod(stored.shape)
+            if size and end <= stored.offset <= len(self.arrays) - 8 * size:  # No byte serves twice.
+                end = stored.offset + 8 * size
+                array = np.frombuffer(self.arrays, "<f8", size, stored.offset).reshape(stored.shape)
+                yield Variable(stored.name, stored.cell, array)
+
+
+def _only(events: list[object], kind: type[_E]) -> tuple[_E, ...]:
+    return tuple(event for event in events if isinstance(event, kind))

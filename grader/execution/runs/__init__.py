@@ -1,0 +1,1 @@
+"""The kinds of run that a rubric can ask for."""

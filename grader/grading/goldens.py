@@ -1,0 +1,87 @@
+"""Goldens: what the reference does on each run, observed by the same path as a student's work."""
+
+import re
+from pathlib import Path
+
+import msgspec
+
+from grader.checks.crashes import troubles
+from grader.execution import Observing, Run
+from grader.observation import Observation
+from grader.rubric import Alternative, Assignment, RubricError
+
+from .observer import Observer
+
+
+class Goldens:
+    """Observes the reference, and each variant of it, only when first asked."""
+
+    def __init__(self, assignment: Assignment, executor: Observing) -> None:
+        self._folder = assignment.folder / "solution"
+        self._reference = Observer(assignment, executor, assignment.solution)
+        self.variants = {
+            variant: Observer(assignment, executor, assignment.submission(variant.name, variant), shown=False)
+            for variant in assignment.variants
+        }
+        self.alternatives = [seen for variant, seen in self.variants.items() if isinstance(variant, Alternative)]
+
+    def reference(self, run: Run) -> Observation:
+        golden = self._reference(run)
+        if early := next(troubles(golden, run), None):
+            problem = early.message.replace("Your program", "it")
+            raise RubricError(
+                f"{self._folder / self._reference.submission.locate(run.entry)}: on `{run.command}` {problem}"
+            )
+        return golden
+
+
+def golden_folder(assignment: Assignment) -> Path:
+    return assignment.fixtures / "goldens"
+
+
+def _stem(assignment: Assignment, run: Run) -> Path:
+    return golden_folder(assignment) / ("public" if run in assignment.public_runs else "hidden") / run.name
+
+
+def storable(golden: Observation, pictures: bool = False) -> Observation:
+    """Without what differs from machine to machine, and what tells of the solution's own code."""
+    replace = msgspec.structs.replace
+    return replace(
+        golden,
+        stderr="",
+        prints=(),
+        figures=tuple(replace(each, picture=each.picture if pictures else None, stack=()) for each in golden.figures),
+        written={name: head[:4] for name, head in golden.written.items()},
+        variables=(),
+        uses=(),
+        cells=(),
+        prose={},
+        calls=(),
+    )
+
+
+def write_golden(assignment: Assignment, run: Run, golden: Observation) -> list[Path]:
+    """The output as it was printed, and beside it the rest."""
+    rest = msgspec.structs.replace(storable(golden), stdout="")
+    text, data = (_stem(assignment, run).with_suffix(suffix) for suffix in (".txt", ".json"))
+    text.parent.mkdir(parents=True, exist_ok=True)
+    data.write_bytes(_compact(msgspec.json.format(msgspec.json.encode(rest), indent=1)) + b"\n")
+    if not golden.stdout:
+        return [data]
+    text.write_bytes(golden.stdout.encode())
+    return [text, data]
+
+
+def _compact(text: bytes) -> bytes:
+    """Put each list of numbers on one line."""
+    return re.sub(rb"\[\n[-+.,e\d\s]+\]", lambda match: b" ".join(match[0].split()), text)
+
+
+def read_golden(assignment: Assignment, run: Run) -> Observation | None:
+    stem = _stem(assignment, run)
+    try:
+        rest = msgspec.json.decode(stem.with_suffix(".json").read_bytes(), type=Observation)
+        text = stem.with_suffix(".txt")
+        return msgspec.structs.replace(rest, stdout=text.read_text("utf-8") if text.exists() else "")
+    except (FileNotFoundError, ValueError, msgspec.DecodeError):
+        return None

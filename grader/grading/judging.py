@@ -1,0 +1,54 @@
+"""Apply one check, so that whatever goes wrong is a finding."""
+
+import contextlib
+import traceback
+
+import numpy as np
+
+from grader.checks import Check, Evidence, Finding
+from grader.checks.crashes import doubt, explain_cell
+from grader.execution import MachineFault, Notebook
+from grader.intake import FileAmbiguous, FileMissing
+from grader.rubric import Question, Rule
+
+_NOT_GRADED = "The grader failed here, so this is not marked yet. That is no fault of yours."
+
+
+def judge(question: Question, check: Check, evidence: Evidence) -> Finding:
+    if evidence.submission.refusal:
+        return Finding(None, evidence.submission.refusal, "Hand in a plain zip of your own files.")
+    try:
+        with np.errstate(all="ignore"):  # Students' numbers overflow, and that is no news for the terminal.
+            finding = check.judge(evidence)
+            with contextlib.suppress(FileMissing, FileAmbiguous):  # The check itself has dealt with those.
+                return _allowing_for_doubt(finding, question, check, evidence)
+            return finding
+    except FileMissing as missing:
+        if isinstance(question, Rule):  # The missing file already costs its questions.
+            return Finding(1, "Not checked, because the file is missing.")
+        return Finding(0, str(missing), cause="missing file")
+    except FileAmbiguous as ambiguous:
+        return Finding(None, str(ambiguous))
+    except Exception as error:
+        return failure(error)
+
+
+def _allowing_for_doubt(finding: Finding, question: Question, check: Check, evidence: Evidence) -> Finding:
+    """A loss that a missing or changed library may have caused is no verdict."""
+    if finding.status == "pass" or finding.library or check.manual or isinstance(question, Rule):
+        return finding
+    for host in dict.fromkeys(run.host for run in check.runs if not run.host.hidden):
+        if reason := doubt(evidence.seen(host), host, question.id):
+            own = "" if finding.cause == "stopped" else finding.message
+            return reason.but(message=f"{own} {reason.message}".strip(), private=finding.private)
+        stopped = [cell for cell in evidence.seen(host).cells_in(question.id) if cell.ending != "done"]
+        if stopped and isinstance(host, Notebook) and check.runs == (host,) and finding.cause != "stopped":
+            finding = finding.but(message=f"{finding.message} {explain_cell(stopped[0], host).message}")
+    return finding
+
+
+def failure(error: Exception) -> Finding:
+    """Call it while handling `error`."""
+    expected = isinstance(error, MachineFault | OSError)
+    reason = str(error) if expected else traceback.format_exc()
+    return Finding(None, _NOT_GRADED, private=reason.encode(errors="backslashreplace").decode(), error=True)

@@ -1,0 +1,51 @@
+"""Observe one submission, each run at most once."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterable
+
+import msgspec
+
+from grader.execution import Observing, Run, Script
+from grader.intake import Submission
+from grader.observation import Observation
+from grader.rubric import Assignment
+
+
+class Observer:
+    """Call it with a run. Any number of threads may share it.
+
+    With `sharing`, the hidden runs of a script follow its public run in one process.
+    """
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        executor: Observing,
+        submission: Submission,
+        shown: bool = True,
+        sharing: bool = False,
+    ) -> None:
+        self.submission = submission
+        self.observed: dict[Run, Observation] = {}
+        self._assignment, self._executor, self._shown, self._sharing = assignment, executor, shown, sharing
+        self._locks: defaultdict[Run, threading.Lock] = defaultdict(threading.Lock)
+        self._lock = threading.Lock()
+
+    def __call__(self, run: Run) -> Observation:
+        alone = isinstance(run, Script) and not self._sharing
+        leader = run if alone else self._assignment.leaders.get(run, run.host)
+        with self._lock:
+            lock = self._locks[leader]
+        with lock:
+            if run not in self.observed:
+                others = [] if alone else self._assignment.sharing(leader)
+                self.observed |= self._executor.observe(self.submission, leader, others, self._shown)
+            return self.observed[run]
+
+    def confirms(self, runs: Iterable[Run]) -> bool:
+        """Make again, each in a process of its own, those of the runs that shared one. False if any goes otherwise."""
+        shared = {run: self.observed[run] for run in runs if run in self.observed and self.observed[run].shared}
+        for run in shared:
+            self.observed |= self._executor.observe(self.submission, run, (), self._shown)
+        return all(msgspec.structs.replace(seen, shared=False) == self.observed[run] for run, seen in shared.items())

@@ -1,0 +1,1 @@
+"""Confine a process on Linux, without root."""

@@ -1,0 +1,1 @@
+"""Record what student code does: its figures, calls, variables and errors."""

@@ -1,0 +1,1 @@
+"""Make runs faster without changing what they do."""

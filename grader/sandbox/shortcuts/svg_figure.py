@@ -1,0 +1,175 @@
+"""Redraw a plain figure of lines and points as SVG, for a small part of what matplotlib's own drawing costs.
+
+Positions and ticks are matplotlib's. Whatever is not known to come out the same is left for it to draw.
+"""
+
+import contextlib
+import sys
+import zlib
+from collections.abc import Iterator
+from html import escape
+from typing import Any
+
+from ..recorders.figure_data import NOTHING, marked
+
+_POINTS = 2000
+_DASHES = {"-": (), "--": (3.7, 1.6), "-.": (6.4, 1.6, 1, 1.6), ":": (1, 1.65)}
+_STEPS = {1: "M", 2: "L", 3: "Q", 4: "C"}
+_TICK = 3.5
+_TICK_OPTIONS = {"gridOn", "tick1On", "tick2On", "label1On", "label2On"}
+_DIGIT_WIDTH = 6.4
+_settings: dict[str, Any] = {}
+
+
+class _NotPlain(Exception):
+    pass
+
+
+def remember_settings(matplotlib: Any) -> None:
+    _settings.update(dict.copy(matplotlib.rcParams), backend=None)
+
+
+def svg(figure: Any) -> bytes | None:
+    with contextlib.suppress(Exception):
+        return "".join(_figure(figure)).encode()
+    return None
+
+
+def _require(*conditions: object) -> None:
+    if not all(conditions):
+        raise _NotPlain
+
+
+def _figure(figure: Any) -> Iterator[str]:
+    _require(dict.copy(sys.modules["matplotlib"].rcParams) | {"backend": None} == _settings)
+    _require(len(figure.axes) == 1, figure.get_children() == [figure.patch, *figure.axes])
+    _require(type(figure.get_layout_engine()).__name__ in ("NoneType", "PlaceHolderLayoutEngine"))
+    width, height = figure.get_size_inches() * 72
+    yield f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}pt" height="{height:.0f}pt" '
+    yield f'viewBox="0 0 {width:.1f} {height:.1f}" font-family="DejaVu Sans,Verdana,sans-serif" font-size="10">'
+    yield f'<rect width="100%" height="100%" {_paint("fill", figure.get_facecolor())}/>'
+    yield from _Plot(figure.axes[0], width, height).parts()
+    yield "</svg>"
+
+
+class _Plot:
+    """One pair of axes, measured in points from the top left of the figure."""
+
+    def __init__(self, axes: Any, width: float, height: float) -> None:
+        _require(type(axes).__name__ == "Axes", axes.axison, axes.get_visible(), axes.get_frame_on())
+        _require(axes.get_aspect() == "auto", axes.get_box_aspect() is None, not axes.get_axes_locator())
+        _require(not axes.get_legend(), not axes.child_axes, not axes.get_title("left"), not axes.get_title("right"))
+        _require(all(spine.get_visible() and spine.get_position() == ("outward", 0) for spine in axes.spines.values()))
+        self.axes, box = axes, axes.get_position(original=True)
+        self.left, self.right = box.x0 * width, box.x1 * width
+        self.bottom, self.top = (1 - box.y0) * height, (1 - box.y1) * height
+        self._xlim, self._ylim = axes.get_xlim(), axes.get_ylim()
+
+    def x(self, values: Any) -> Any:
+        return self.left + (values - self._xlim[0]) / (self._xlim[1] - self._xlim[0]) * (self.right - self.left)
+
+    def y(self, values: Any) -> Any:
+        return self.bottom + (values - self._ylim[0]) / (self._ylim[1] - self._ylim[0]) * (self.top - self.bottom)
+
+    def parts(self) -> Iterator[str]:
+        axes, left, right, top, bottom = self.axes, self.left, self.right, self.top, self.bottom
+        frame = f'<path d="M{left:.1f} {top:.1f}H{right:.1f}V{bottom:.1f}H{left:.1f}Z"'
+        across = [(self.x(at), text) for at, text in _ticks(axes.xaxis, self._xlim)]
+        upwards = [(self.y(at), text) for at, text in _ticks(axes.yaxis, self._ylim)]
+        yield f'<clipPath id="c">{frame}/></clipPath>{frame} {_paint("fill", axes.get_facecolor())}/>'
+        grid = [f"M{x:.1f} {top:.1f}V{bottom:.1f}" for x, _ in across if _has_grid(axes.xaxis)]
+        grid += [f"M{left:.1f} {y:.1f}H{right:.1f}" for y, _ in upwards if _has_grid(axes.yaxis)]
+        layers = [(1.5, f'<path d="{"".join(grid)}" stroke="#b0b0b0" stroke-width=".8"/>')]
+        layers += [(each.get_zorder(), "".join(self._series(each))) for each in axes._children if each.get_visible()]
+        yield f'<g clip-path="url(#c)">{"".join(text for _, text in sorted(layers, key=lambda each: each[0]))}</g>'
+        marks = [f"M{x:.1f} {bottom:.1f}v{_TICK}" for x, _ in across]
+        marks += [f"M{left:.1f} {y:.1f}h-{_TICK}" for y, _ in upwards]
+        yield f'<g fill="none" stroke="#000" stroke-width=".8">{frame}/><path d="{"".join(marks)}"/></g>'
+        for x, text in across:
+            yield f'<text x="{x:.1f}" y="{bottom + 14.6:.1f}" text-anchor="middle">{text}</text>'
+        for y, text in upwards:
+            yield f'<text x="{left - 2 * _TICK:.1f}" y="{y + 3.8:.1f}" text-anchor="end">{text}</text>'
+        margin = 13 + _DIGIT_WIDTH * max((len(text) for _, text in upwards), default=0)
+        yield _label(axes.title, (left + right) / 2, top - 6, 0)
+        yield _label(axes.xaxis.label, (left + right) / 2, bottom + 21 + 0.76 * axes.xaxis.label.get_fontsize(), 0)
+        yield _label(axes.yaxis.label, max(left - margin, axes.yaxis.label.get_fontsize()), (top + bottom) / 2, 90)
+
+    def _series(self, artist: Any) -> Iterator[str]:
+        _require(not artist.get_path_effects())
+        return {"Line2D": self._line, "PathCollection": self._scatter}[type(artist).__name__](artist)
+
+    def _line(self, line: Any) -> Iterator[str]:
+        _require(line.get_transform() is self.axes.transData, line.get_drawstyle() == "default")
+        _require(line.get_fillstyle() == "full", isinstance(line.get_markevery(), int | list | None))
+        points, alpha, width = self._placed(line.get_xydata()), line.get_alpha(), line.get_linewidth()
+        if line.get_linestyle() not in NOTHING:
+            dashes = " ".join(f"{each * width:.1f}" for each in _DASHES[line.get_linestyle()]) or "none"
+            yield f'<polyline points="{" ".join(points)}" fill="none" {_paint("stroke", line.get_color(), alpha)} '
+            yield f'stroke-width="{width:.2f}" stroke-dasharray="{dashes}" stroke-linejoin="round"/>'
+        if chosen := [points[index] for index in marked(line, len(points))]:
+            _require(line.get_marker() != ",")
+            shape = line._marker.get_path(), line._marker.get_transform(), line.get_markersize()
+            colours = line.get_markerfacecolor(), line.get_markeredgecolor()
+            yield _markers(chosen, _outline(*shape), *colours, line.get_markeredgewidth(), alpha)
+
+    def _scatter(self, dots: Any) -> Iterator[str]:
+        _require(dots.get_offset_transform() is self.axes.transData, dots.get_array() is None, not dots.get_hatch())
+        (path,), (area,), (width,) = dots.get_paths(), dots.get_sizes(), dots.get_linewidth()
+        (face,), (edge,) = (each if len(each) else ["none"] for each in (dots.get_facecolor(), dots.get_edgecolor()))
+        outline = _outline(path, dots.get_transform(), area**0.5)
+        yield _markers(self._placed(dots.get_offsets()), outline, face, edge, width, None)
+
+    def _placed(self, pairs: Any) -> list[str]:
+        numpy = sys.modules["numpy"]
+        x, y = numpy.ma.filled(pairs, numpy.nan).T
+        x, y = self.x(x), self.y(y)
+        _require(len(x) <= _POINTS, (abs(x) + abs(y) < 1e6).all())
+        return [f"{a:.1f} {b:.1f}" for a, b in zip(x.tolist(), y.tolist(), strict=True)]
+
+
+def _ticks(axis: Any, limits: tuple[float, float]) -> list[tuple[float, str]]:
+    locator, formatter = axis.get_major_locator(), axis.get_major_formatter()
+    _require(axis.get_visible(), axis.get_scale() == "linear", type(formatter).__name__ == "ScalarFormatter")
+    _require(axis._major_tick_kw.keys() <= _TICK_OPTIONS, type(axis.get_minor_locator()).__name__ == "NullLocator")
+    first = axis.majorTicks[0]
+    _require(first.label1.get_visible(), not first.label2.get_visible(), first.tick1line.get_visible())
+    _require(not first.label1.get_rotation(), first.label1.get_fontsize() == 10)
+    places = locator()
+    texts, (low, high) = formatter.format_ticks(places), sorted(limits)
+    _require(len(places) <= 50, not formatter.get_offset(), "$" not in "".join(texts))
+    slack = (high - low) * 1e-10
+    return [(at, text) for at, text in zip(places, texts, strict=True) if low - slack <= at <= high + slack]
+
+
+def _has_grid(axis: Any) -> bool:
+    return bool(axis._major_tick_kw.get("gridOn"))
+
+
+def _label(text: Any, x: float, y: float, angle: int) -> str:
+    if not (words := text.get_text()) or not text.get_visible():
+        return ""
+    _require("$" not in words, words.isprintable(), text.get_rotation() == angle, not text.get_usetex())
+    style = f'font-size="{text.get_fontsize():.1f}" font-weight="{escape(str(text.get_fontweight()))}"'
+    place = f'transform="translate({x:.1f} {y:.1f})rotate(-{angle})" text-anchor="middle"'
+    return f"<text {place} {style} {_paint('fill', text.get_color(), text.get_alpha())}>{escape(words)}</text>"
+
+
+def _outline(path: Any, transform: Any, size: float) -> str:
+    scaled = transform + sys.modules["matplotlib"].transforms.Affine2D().scale(size, -size)
+    steps = path.iter_segments(scaled, remove_nans=False, simplify=False)
+    return "".join(
+        _STEPS[code] + " ".join(f"{each:.2f}" for each in corners) if code in _STEPS else "Z" for corners, code in steps
+    )
+
+
+def _markers(points: list[str], outline: str, face: Any, edge: Any, width: float, alpha: float | None) -> str:
+    style = f'{_paint("fill", face, alpha)} {_paint("stroke", edge, alpha)} stroke-width="{width:.2f}"'
+    shape = f'd="{outline}" {style} stroke-linejoin="round"'
+    name = f"m{zlib.crc32(shape.encode()):x}"
+    copies = "".join(f'<use href="#{name}" transform="translate({point})"/>' for point in points)
+    return f'<defs><path id="{name}" {shape}/></defs>{copies}'
+
+
+def _paint(what: str, colour: Any, alpha: float | None = None) -> str:
+    *shares, opacity = sys.modules["matplotlib"].colors.to_rgba(colour, alpha)
+    return f'{what}="#{bytes(round(255 * share) for share in shares).hex()}" {what}-opacity="{opacity:.2g}"'

@@ -1,0 +1,59 @@
+"""Read a notebook's cells. Outputs and metadata are never looked at."""
+
+import json
+import re
+from dataclasses import dataclass
+
+import msgspec
+import webencodings
+
+from grader.intake import FileAmbiguous
+
+MAX_CELLS = 2000
+MAX_VALUES = 10_000_000
+MAX_TEXT = 2**21
+
+_PICTURE = re.compile(r"data:image/[\w+.-]+;base64,[A-Za-z0-9+/=]+")
+
+
+class _StoredCell(msgspec.Struct):
+    cell_type: str = "raw"
+    source: str | list[str] = ""
+    input: str | list[str] = ""  # Format 3 keeps code here.
+
+
+class _Sheet(msgspec.Struct):
+    cells: list[_StoredCell] | None = None
+    worksheets: list["_Sheet"] = []
+
+
+@dataclass(frozen=True)
+class SavedCell:
+    number: int
+    """Its position among all cells, from 1."""
+    is_code: bool
+    source: str
+
+
+def read_cells(name: str, data: bytes) -> list[SavedCell]:
+    if sum(map(data.count, b"[{,")) > MAX_VALUES:
+        raise FileAmbiguous(f"`{name}` stores more than {MAX_VALUES:,} values. Clear its outputs. A person will look.")
+    try:
+        # Not msgspec's parser: Jupyter writes NaN into stored outputs, which is no JSON.
+        stored = msgspec.convert(json.loads(webencodings.decode(data, "utf-8")[0]), _Sheet)
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        cause = "is empty" if not data.strip() else f"is not a notebook, or is damaged ({error})"
+        raise FileAmbiguous(f"`{name}` {cause}. A person will look at it.") from error
+    if stored.cells is None and not stored.worksheets:
+        raise FileAmbiguous(f"`{name}` is not a notebook: it has no list of cells. A person will look at it.")
+    found = [cell for sheet in (stored, *stored.worksheets) for cell in sheet.cells or ()]
+    texts = [_PICTURE.sub("picture", "".join(cell.source or cell.input)) for cell in found[: MAX_CELLS + 1]]
+    if len(found) > MAX_CELLS or sum(map(len, texts)) > MAX_TEXT:
+        limit = f"{MAX_CELLS:,} cells or {MAX_TEXT // 2**20} MB of code and text"
+        raise FileAmbiguous(f"`{name}` has more than {limit}. A person will look at it.")
+    texts = [text.encode(errors="replace").decode() for text in texts]  # JSON can spell half an emoji.
+    # IPython drops blank lines at the top of a cell before it counts lines.
+    texts = [re.sub(r"\A(?:[ \t]*\n)+", "", text.replace("\r\n", "\n")) for text in texts]
+    return [
+        SavedCell(n, cell.cell_type == "code", text) for n, (cell, text) in enumerate(zip(found, texts, strict=True), 1)
+    ]

@@ -1,0 +1,162 @@
+"""A submission's code: the entry file and the student's own modules that it imports, with Python as syntax trees."""
+
+import ast
+import contextlib
+import functools
+import io
+import posixpath
+import re
+import textwrap
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import webencodings
+
+from grader.intake import FileAmbiguous, FileMissing, Submission
+from grader.intake.submission import EVERY
+from grader.observation import Place
+
+from .cells import SavedCell, read_cells
+
+MAX_SOURCE = 2**20
+MATLAB = "matlab."
+"""Starts the dotted name of a MATLAB function."""
+_LINES_A_CELL = 1_000_000
+_NAME = "<submission>"
+_BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+
+# What the parser says about a student's escape sequences is not for the instructor's terminal.
+warnings.filterwarnings("ignore", module=_NAME)
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    """In the submission."""
+    file: str
+    """As a run sees it."""
+    tree: ast.Module | None
+    """None if it is not valid Python, or too large to parse. A notebook is one tree of all its valid cells."""
+    imports: frozenset[str]
+
+    def place(self, line: int) -> Place:
+        cell, within = divmod(line, _LINES_A_CELL) if is_notebook(self.file) else (0, line)
+        return Place(f"cell {cell}" if cell else self.file, within)
+
+
+def is_notebook(name: str) -> bool:
+    return ".ipynb" in name.lower()
+
+
+def is_matlab(name: str) -> bool:
+    return name.lower().removesuffix(".txt").endswith(".m")
+
+
+def matlab_text(code: bytes) -> str:
+    return str(webencodings.decode(code, "utf-8")[0]).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def root_of(paths: Iterable[str]) -> str:
+    """The innermost folder that holds them all, with its closing slash."""
+    return f"{posixpath.commonpath([posixpath.dirname(path) for path in paths])}/".lstrip("/")
+
+
+def sources(submission: Submission, entry: str) -> list[Source]:
+    """The entry comes first."""
+    return submission.remembered(("sources", entry), lambda: _sources(submission, entry))
+
+
+def _sources(submission: Submission, entry: str) -> list[Source]:
+    located = submission.locate(entry)
+    starts = submission.candidates(entry) if entry.startswith(EVERY) else [located]
+    root = root_of(starts)
+    files, queue = submission.beside(root), [path.removeprefix(root) for path in reversed(starts)]
+    found: dict[str, Source] = {}
+    while queue:
+        if (file := queue.pop()) in files and file not in found:
+            code = files[file]
+            if is_notebook(file):
+                found[file] = Source(root + file, file, *_parse_cells(cells_of(submission, entry)))
+            else:
+                readable = len(code) <= MAX_SOURCE and not is_matlab(file)
+                found[file] = Source(root + file, file, *(_parse(code) if readable else (None, frozenset())))
+            queue += _imported_files(found[file])
+    return list(found.values())
+
+
+def _imported_files(source: Source) -> list[str]:
+    folders = sorted({"", source.file[: source.file.rfind("/") + 1]})
+    paths = [folder + name.replace(".", "/") for name in sorted(source.imports) for folder in folders]
+    return [path + ending for path in paths for ending in (".py", "/__init__.py")]
+
+
+def main_scripts(submission: Submission, entry: str) -> list[Source]:
+    """The files that no other imports, or that have a main guard."""
+    found = sources(submission, entry)
+    imported = {file for source in found for file in _imported_files(source) if file != source.file}
+    mains = [each for each in found if each.file not in imported or b"__main__" in submission.files[each.path]]
+    return sorted(mains, key=lambda source: source.file)
+
+
+def cells_of(submission: Submission, entry: str) -> tuple[SavedCell, ...]:
+    path = submission.locate(entry)
+    return submission.remembered(("cells", path), lambda: tuple(read_cells(path, submission.files[path])))
+
+
+def lines_of(submission: Submission, entry: str, file: str) -> list[str]:
+    """The lines of the file, or of the notebook's cell, that a `Place` names."""
+    if is_notebook(entry) and file.startswith("cell "):
+        return next(
+            (cell.source.split("\n") for cell in cells_of(submission, entry) if file == f"cell {cell.number}"), []
+        )
+    fitting = [path for path in submission.files if f"/{path}".endswith(f"/{file}")]
+    with contextlib.suppress(FileMissing, FileAmbiguous):
+        fitting = [each.path for each in sources(submission, entry) if each.file == file] or fitting
+    data = submission.files[fitting[0]][:MAX_SOURCE] if fitting else b""
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace").read().split("\n") if data else []
+
+
+@functools.lru_cache(maxsize=32)
+def _parse(code: bytes) -> tuple[ast.Module | None, frozenset[str]]:
+    tree = _tree(code)
+    return tree, frozenset(_imports(tree) if tree else ())
+
+
+@functools.lru_cache(maxsize=16)
+def _parse_cells(cells: tuple[SavedCell, ...]) -> tuple[ast.Module, frozenset[str]]:
+    whole = ast.Module([], [])
+    for cell in cells:
+        if cell.is_code and (tree := _tree(cell.source) or _tree(_without_magics(cell.source))):
+            whole.body += ast.increment_lineno(tree, cell.number * _LINES_A_CELL).body
+    # `%pylab` imports by itself.
+    pylab = ["matplotlib"] if any("%pylab" in cell.source for cell in cells) else []
+    return whole, frozenset([*_imports(whole), *pylab])
+
+
+def _without_magics(source: str) -> str:
+    return re.sub(
+        r"(?m)^([ \t]*)(?:%time(?:it)? +(?=\w)|[%!?].*)",
+        lambda m: m[1] + "pass" * ("%time" not in m[0] or "%%" in m[0]),
+        textwrap.dedent(source),
+    )
+
+
+def _tree(code: str | bytes) -> ast.Module | None:
+    try:
+        return ast.parse(code, _NAME)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _imports(tree: ast.Module) -> Iterator[str]:
+    pending: list[ast.AST] = [tree]
+    while pending:
+        node = pending.pop()
+        # An import is a statement, so the expressions, which are most of the tree, need no visit.
+        pending += (child for field in _BLOCKS for child in getattr(node, field, ()))
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            module = getattr(node, "module", None)
+            for alias in node.names:
+                parts = (f"{module}.{alias.name}" if module else alias.name).split(".")[:8]
+                yield from (".".join(parts[:end]) for end in range(1, len(parts) + 1))
