@@ -1,0 +1,28 @@
+"""The steps of a run: parts, such as a cell or a call, that can fail without ending it."""
+
+from typing import Literal
+
+from .events import Crash, Ending, Event, Index, Name
+
+
+class Begin(Event, frozen=True):
+    """The start of a step, by which the supervisor knows whose time is running."""
+
+    step: Name
+
+
+class Step(Event, frozen=True):
+    """How a step ended."""
+
+    ending: Ending | Literal["done", "missing"] = "done"
+    crash: Crash | None = None
+
+
+class Cell(Step, frozen=True, kw_only=True):
+    """What one code cell of a notebook did."""
+
+    number: Index
+    output: str = ""
+    sections: tuple[str, ...] = ()
+    has_code: bool = True
+    """False if it holds only comments."""

@@ -1,0 +1,74 @@
+"""The values that a run returned or stored."""
+
+from typing import Annotated, Any
+
+import msgspec
+
+from grader.sandbox import codec
+from grader.sandbox.runners.functions import fingerprint
+
+from .events import Event, Index, Name, Plain
+from .steps import Step
+
+
+class Returned(Step, frozen=True):
+    """The outcome of one of the rubric's calls."""
+
+    batch: Index = 0
+    value: Any = None
+    output: str = ""
+    arguments: Any = None
+    """As the call left them, if it changed them."""
+
+    @property
+    def result(self) -> Any:
+        return decoded(self.value)
+
+
+class Use(Event, frozen=True):
+    """A call that the notebook itself made of a tracked function. Tables among the arguments are fingerprints."""
+
+    function: Name
+    arguments: tuple[Any, ...]
+    value: Any
+
+    @property
+    def rows(self) -> int | None:
+        """The length of its first argument, if that was a table."""
+        length = str(next(iter(self.arguments), "")).partition(" ")[0]
+        return int(length) if length.isdecimal() and len(length) < 10 else None
+
+    def is_on(self, table: Any) -> bool:
+        """Tell whether its first argument had all the columns of this table, in any order of rows.
+
+        Past 1,000 rows only the length is compared.
+        """
+        return set(fingerprint(table).split()) <= set(str(next(iter(self.arguments), "")).split())
+
+    @property
+    def result(self) -> Any:
+        return decoded(self.value)
+
+
+class Stored(Event, frozen=True):
+    """Where the numbers of a variable lie in the run's file of arrays."""
+
+    name: Name
+    shape: Annotated[tuple[Index, ...], msgspec.Meta(max_length=8)]
+    offset: Index
+
+
+class Variable(Plain, frozen=True):
+    """Numbers that a variable held, somewhere within it, after a cell."""
+
+    name: str
+    cell: int
+    array: Any
+
+
+def decoded(value: Any) -> Any:
+    """Turn a recorded value back into a Python value. The record is untrusted, so this never raises."""
+    try:
+        return codec.decode(value, with_pandas=False)
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        return codec.Other("value that cannot be read")
