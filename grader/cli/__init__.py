@@ -21,7 +21,17 @@ for group in (grading, exporting, kits, authoring):
     app.add_typer(group.app)
 
 
+def _restart_in_utf8() -> None:
+    """Start again in Python's UTF-8 mode if the locale has another encoding.
+
+    A student's id is a file's name, and would otherwise change with the locale. Windows always has UTF-8 names.
+    """
+    if sys.getfilesystemencoding() != "utf-8":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
 def main() -> None:
+    _restart_in_utf8()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin on the cores that runs need.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # So that runs and their folders are cleared away.
     try:

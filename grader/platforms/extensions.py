@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
+from grader.intake.grids import read_grids
+from grader.intake.tables import Table, TableRow, heading, read_table
 from grader.refusal import Refusal
 
-from .grids import grids_of
 from .matching import Directory, Entry
 from .people import Person, some
 from .rosters import HANDED_IN, WHO, roster_in
-from .sheets import Row, Sheet, heading, read_sheet
 from .times import Calendar
 
 _UNTIL = (
@@ -51,7 +51,7 @@ def read_extensions(
 ) -> dict[str, Extension]:
     """A new deadline without a time is at `clock`."""
     terms = ("deadline", "days", "submitted", "days late", *_UNTIL, *_DAYS, *HANDED_IN, *_DAYS_LATE)
-    sheet = read_sheet(path, [("student", *WHO), terms], "a list of extensions")
+    sheet = read_table(path, [("student", *WHO), terms], "a list of extensions")
     dated = [sheet.column(*_UNTIL), sheet.column(*HANDED_IN)]
     calendar = Calendar.of(row[column] for row in sheet.rows for column in dated)
     ids = list(students)
@@ -60,7 +60,7 @@ def read_extensions(
     found: dict[str, Extension] = {}
     for row in sheet.rows:
         extension = _extension(sheet, row, calendar, clock)
-        if extension == Extension():
+        if extension == Extension() or row.may_be_total:
             continue
         if row.number not in entries:
             raise Refusal(f"{sheet.where(row)} names no student. Add the name, or remove the row.")
@@ -90,7 +90,7 @@ def _whose(entry: Entry, directory: Directory, ids: list[str], where: str) -> in
     return places[0]
 
 
-def _extension(sheet: Sheet, row: Row, calendar: Calendar, clock: time) -> Extension:
+def _extension(sheet: Table, row: TableRow, calendar: Calendar, clock: time) -> Extension:
     where = sheet.where(row)
     until, days, submitted, late = (row[sheet.column(*names)] for names in (_UNTIL, _DAYS, HANDED_IN, _DAYS_LATE))
     until, days, submitted, late = ("" if text == "-" else text for text in (until, days, submitted, late))
@@ -120,7 +120,7 @@ def read_holidays(path: Path) -> frozenset[date]:
     """Each row has a day, or the first and last of several, and perhaps a name. It needs no header."""
     refusals = []
     # A comma may part two cells, or a day from its year. The reading that fits every row is the one meant.
-    for grid in sorted(grids_of(path), key=lambda grid: -sum(map(len, grid.cells))):
+    for grid in sorted(read_grids(path), key=lambda grid: -sum(map(len, grid.cells))):
         try:
             if grid.fault:
                 raise Refusal(f"{path}, {grid.fault}")

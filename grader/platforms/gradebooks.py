@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.intake.tables import Table, heading
 from grader.refusal import Refusal
 
 from .people import some
 from .rosters import Roster, points_possible, read_roster
-from .sheets import Sheet, heading
 
 _AMOUNT = r"\d+(?:[.,]\d+)?"
 
@@ -63,7 +63,7 @@ def _amount(found: re.Match[str] | None) -> float | None:
     return float(found[1].replace(",", ".")) if found else None
 
 
-def _canvas(sheet: Sheet) -> Iterator[Column]:
+def _canvas(sheet: Table) -> Iterator[Column]:
     maxima = points_possible(sheet)
     for place, text in enumerate(sheet.header):
         most = maxima[place].casefold() if maxima else ""
@@ -74,7 +74,7 @@ def _canvas(sheet: Sheet) -> Iterator[Column]:
             yield Column(place, title, id, sheet.number(maxima, place) if maxima else None)
 
 
-def _moodle(sheet: Sheet) -> Iterator[Column]:
+def _moodle(sheet: Table) -> Iterator[Column]:
     if sheet.column("identifier") is not None and (grade := sheet.column("grade")) is not None:
         maxima = {sheet.number(row, sheet.column("maximum grade")) for row in sheet.rows} - {None}
         if len(maxima) > 1:
@@ -87,7 +87,7 @@ def _moodle(sheet: Sheet) -> Iterator[Column]:
             yield Column(place, title)
 
 
-def _blackboard(sheet: Sheet) -> Iterator[Column]:
+def _blackboard(sheet: Table) -> Iterator[Column]:
     for place, text in enumerate(sheet.header):
         found = re.fullmatch(r"(.*?) ?(?:\[([^][]*)\])? ?\| ?(\d+)", text)
         # A total is "up to" its maximum, and cannot be set.
@@ -96,7 +96,7 @@ def _blackboard(sheet: Sheet) -> Iterator[Column]:
             yield Column(place, found[1], found[3], _amount(re.search(f"({_AMOUNT})", facts)), takes_points)
 
 
-def _brightspace(sheet: Sheet) -> Iterator[Column]:
+def _brightspace(sheet: Table) -> Iterator[Column]:
     for place, text in enumerate(sheet.header):
         if found := re.fullmatch(r"(.*) points grade(?: <(.*)>)?", text, re.I):
             yield Column(place, found[1], maximum=_amount(re.search(f"max.?points:? ?({_AMOUNT})", text, re.I)))

@@ -6,8 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from grader.intake.tables import TableRow
+
 from .people import Person, some
-from .sheets import Row
 
 NOT_LISTED = "is in no row"
 _FOLDERS = ("folder", "repositories")
@@ -17,7 +18,7 @@ _FOLDERS = ("folder", "repositories")
 class Entry:
     """Someone's row in a table."""
 
-    row: Row
+    row: TableRow
     person: Person
     handles: tuple[str, ...] = ()
     """Other names that their work may go by: a folder's, a repository's, a GitHub account's."""

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import msgspec
 
+from grader.intake.tables import Table, TableRow, heading, read_table
 from grader.refusal import Refusal
 
 from .matching import NOT_LISTED, Entry, match
 from .people import Class, HandIn, Person, Student, some
-from .sheets import Row, Sheet, heading, read_sheet
 from .times import Calendar
 
 _NAME = ("name", "student", "full name", "student name")
@@ -28,17 +28,17 @@ HANDED_IN = ("submitted", "handed in", "submitted at", "submission time", "Last 
 
 @dataclass(frozen=True)
 class Roster:
-    sheet: Sheet
+    sheet: Table
     platform: str
     """Whose export it is, or ""."""
     entries: tuple[Entry, ...]
 
 
 def read_roster(path: Path, what: str = "a list of students") -> Roster:
-    return roster_in(read_sheet(path, [WHO], what))
+    return roster_in(read_table(path, [WHO], what))
 
 
-def roster_in(sheet: Sheet) -> Roster:
+def roster_in(sheet: Table) -> Roster:
     platform = _platform(sheet)
     name, first, last, username, email, number, id = (
         sheet.column(*names) for names in (_NAME, _FIRST, _LAST, _USERNAME, _EMAIL, _NUMBER, _ID)
@@ -58,12 +58,12 @@ def roster_in(sheet: Sheet) -> Roster:
         )
         entry = Entry(row, person, tuple(row[each] for each in handles if row[each]))
         # Canvas puts rows about the columns among the students.
-        if key if platform == "canvas" else person.label or entry.handles:
+        if (key if platform == "canvas" else person.label or entry.handles) and not row.may_be_total:
             entries.append(entry)
     return Roster(sheet, platform, tuple(entries))
 
 
-def _platform(sheet: Sheet) -> str:
+def _platform(sheet: Table) -> str:
     def has(*names: str) -> bool:
         return sheet.column(*names) is not None
 
@@ -85,7 +85,7 @@ def _platform(sheet: Sheet) -> str:
     return ""
 
 
-def points_possible(sheet: Sheet) -> Row | None:
+def points_possible(sheet: Table) -> TableRow | None:
     return next((row for row in sheet.rows[:10] if "pointspossible" in map(heading, row.cells)), None)
 
 

@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
+from grader.intake.tables import Table
 from grader.refusal import Refusal
 
 from .gradebooks import Column
 from .matching import Directory, Entry, Matches, match
 from .people import HandIn, Person, some
 from .rosters import Roster
-from .sheets import Sheet
 from .times import Calendar, written
 
 # What platforms write where there is no grade yet. An earlier attempt's may follow in brackets.
@@ -119,7 +119,7 @@ def plan(
     return upload
 
 
-def _handed_in_again(sheet: Sheet, matches: Matches, times: Mapping[str, HandIn]) -> dict[str, str]:
+def _handed_in_again(sheet: Table, matches: Matches, times: Mapping[str, HandIn]) -> dict[str, str]:
     """A fresh worksheet from Moodle shows whose work is newer than what was graded, and of when."""
     column = sheet.column("Last modified (submission)")
     calendar = Calendar.of(row[column] for row in sheet.rows)

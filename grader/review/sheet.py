@@ -11,7 +11,7 @@ from grader.gradebook import FinalGrade, Store, StoreError
 from grader.gradebook.digests import digest
 from grader.gradebook.hand_marks import Basis, Decision
 from grader.grading import Mark
-from grader.platforms.sheets import Row, Sheet, read_sheet
+from grader.intake.tables import Table, TableRow, read_table
 from grader.refusal import Refusal
 from grader.reporting.spreadsheet import as_text, csv_lines
 
@@ -71,7 +71,7 @@ def _row(standing: FinalGrade, mark: Mark) -> list[str | float | None]:
 
 def take_marks(store: Store, path: Path) -> int:
     """All of the sheet's marks, or none. Returns how many were new."""
-    sheet = read_sheet(path, needs=[_STUDENT, _QUESTION, (*_MARK, "override")], what="a mark sheet")
+    sheet = read_table(path, needs=[_STUDENT, _QUESTION, (*_MARK, "override")], what="a mark sheet")
     problems, taken = [], 0
     with store.transaction():
         reader = _Reader(store, sheet)
@@ -90,7 +90,7 @@ def take_marks(store: Store, path: Path) -> int:
 
 
 class _Reader:
-    def __init__(self, store: Store, sheet: Sheet) -> None:
+    def __init__(self, store: Store, sheet: Table) -> None:
         self._store, self._sheet = store, sheet
         self._students = _Names(row.student for row in store.rows())
         self._questions = _Names(item.id for item in store.course.questions)
@@ -99,7 +99,7 @@ class _Reader:
         self._automatic = sheet.column("automatic")
         self._seen: dict[tuple[str, str], tuple[int, _Typed]] = {}
 
-    def take(self, row: Row) -> bool:
+    def take(self, row: TableRow) -> bool:
         student, question, mark, comment, override, reason, stamp = self._columns
         number = self._sheet.number
         typed = _Typed(number(row, mark), _plain(row[comment]), number(row, override), _plain(row[reason]))
@@ -121,7 +121,7 @@ class _Reader:
         self._store.decide(who, id, _decision(standing, id, typed), row[stamp])
         return True
 
-    def _refuse_other_automatic(self, row: Row) -> None:
+    def _refuse_other_automatic(self, row: TableRow) -> None:
         """Whoever types over an automatic mark means to change it, and must not believe that they have."""
         student, question, *_, stamp = self._columns
         for who in self._students.fitting(row[student]):

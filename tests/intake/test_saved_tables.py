@@ -10,7 +10,7 @@ from classroom import write
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.platforms.sheets import read_sheet
+from grader.intake.tables import read_table
 from grader.refusal import Refusal
 
 CLEAN = "Student,Mark\nJosé,7.5\nbo,\n"
@@ -27,7 +27,7 @@ def workbook(*tabs):
 
 
 def sheet_of(folder, content):
-    return read_sheet(write(folder, {"marks.csv": content}) / "marks.csv", [("student",), ("mark",)], "a mark sheet")
+    return read_table(write(folder, {"marks.csv": content}) / "marks.csv", [("student",), ("mark",)], "a mark sheet")
 
 
 def marks(sheet):
@@ -38,6 +38,8 @@ SAVED = {
     "clean": CLEAN,
     "bom": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "windows-1252": CLEAN.encode("cp1252"),
+    "total": CLEAN + "-----,-----\nTotal\n",
     "old-mac": CLEAN.replace("\n", "\r"),
     "german": "sep=;\nSTUDENT;mark \nJosé;7,5\n;\nbo;\n",
     "title": 'Marks, week 5\n\n,Mark,Student\n,"7,5", Jose\u0301\n,Mark,Student\n,,="bo"',
@@ -64,7 +66,7 @@ def test_filling_keeps_the_dialect(tmp_path):
     [
         ("", "It is empty"),
         ("Name,Mark\n", "starts with `Name | Mark`, and no row near the top has a column named `student`"),
-        (CLEAN.encode("cp1252"), "not UTF-8: line 2"),
+        (CLEAN.encode("utf-16-le"), "UTF-16 without a byte-order mark"),
         (CLEAN.replace("7.5", "7,5"), "row 2 has more cells"),
         (CLEAN.replace("7.5", '"7.5'), "row 2: a quotation mark"),
         (CLEAN.replace("7.5", "nan"), "row 2: `nan` under `Mark` is not a number"),
@@ -103,3 +105,17 @@ def test_filling_changes_one_cell(tmp_path_factory, rows, separator, quoting, co
     filled = sheet_of(tmp_path_factory.getbasetemp(), saved()).filled({(len(rows) + 1, column): 3})
     rows[-1][column] = "3"
     assert list(csv.reader(io.StringIO(filled.decode(), newline=""), delimiter=separator))[1:] == rows
+
+
+def test_filling_keeps_windows_1252(tmp_path):
+    before = "Student,Mark,Note\r\nZoë,,“Ça va” for 5 €\r\n"
+    table = sheet_of(tmp_path, before.encode("cp1252"))
+    assert table.rows[0].cells == ["Zoë", "", "“Ça va” for 5 €"]
+    assert table.filled({(2, 1): 4}) == before.replace(",,", ",4,").encode("cp1252")
+
+
+def test_no_row_that_could_be_a_mark_is_dropped_as_a_total(tmp_path):
+    marks = ["555,average,3", "555,Total 2,1", "count,1,2", ",count,4"]
+    path = write(tmp_path, {"m.csv": "\n".join(["student,question,mark", *marks, "Total,,10", "Average:,,2.5"])})
+    table = read_table(path / "m.csv", [("student",), ("question",), ("mark",)], "a mark sheet")
+    assert [",".join(row.cells) for row in table.rows] == marks
