@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .checks import (
         Axes,
+        Cause,
         Check,
         Evidence,
         Finding,
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
         stopped,
         table,
         troubles,
+        wrap,
     )
     from .execution import Calls, Code, Data, Limits, Module, Notebook, Report, Run, Script, Scripts, Section
     from .observation import Observation, Place
@@ -52,6 +54,7 @@ __all__ = [
     "Alternative",
     "Axes",
     "Calls",
+    "Cause",
     "Check",
     "Code",
     "Data",
@@ -108,6 +111,7 @@ __all__ = [
     "stopped",
     "table",
     "troubles",
+    "wrap",
 ]
 
 if not TYPE_CHECKING:

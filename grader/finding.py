@@ -1,5 +1,6 @@
 """What one check found."""
 
+from enum import StrEnum
 from typing import Literal
 
 import msgspec
@@ -9,6 +10,22 @@ from .observation import Plain, Stack
 Status = Literal["pass", "partial", "fail", "review", "error"]
 
 _CONTEXT = 300
+
+
+class Cause(StrEnum):
+    """The causes of a finding on which the grader acts. A check may give any other text as a cause too."""
+
+    STOPPED = "stopped"
+    """The program ended before it came to the answer."""
+    MISSING_FILE = "missing file"
+    MISSING_FUNCTION = "missing function"
+    NO_CODE = "no code"
+    """The place for the code is empty, or as the starter has it."""
+    NO_PROSE = "no prose"
+    """The place for a written answer is empty, or as the starter has it."""
+
+
+_NOT_ATTEMPTED = (Cause.MISSING_FILE, Cause.MISSING_FUNCTION, Cause.NO_CODE, Cause.NO_PROSE)
 
 
 class Marked(Plain, frozen=True):
@@ -32,6 +49,8 @@ class Marked(Plain, frozen=True):
 
 
 class Comparison(Plain, frozen=True):
+    """The student's answer beside the reference's, each marked where they first differ."""
+
     seen: Marked
     expected: Marked
     command: str = ""
@@ -39,6 +58,8 @@ class Comparison(Plain, frozen=True):
 
 
 class Finding(Plain, frozen=True):
+    """What one check found: the credit, and what to tell the student and the instructor."""
+
     credit: float | None
     """The share of the check's points that is earned, from 0 to 1. None leaves it to a person."""
     message: str = ""
@@ -48,7 +69,7 @@ class Finding(Plain, frozen=True):
     gist: str = ""
     """What may be said in place of the two above if the run is hidden. It must not depend on the run's data."""
     cause: str = ""
-    """Names a fault that is no matter of values, so that it can be matched with a known mistake."""
+    """Names a fault that is no matter of values, so that it can be matched with a known mistake. See `Cause`."""
     stack: Stack = ()
     comparison: Comparison | None = None
     prose: str = ""
@@ -68,13 +89,31 @@ class Finding(Plain, frozen=True):
             return "error"
         if self.credit is None:
             return "review"
-        return "pass" if self.credit == 1 else "partial" if self.credit else "fail"
+        if self.credit == 1:
+            return "pass"
+        return "partial" if self.credit else "fail"
+
+    @property
+    def stopped(self) -> bool:
+        """Whether the program ended before it came to the answer."""
+        return self.cause == Cause.STOPPED
+
+    @property
+    def not_attempted(self) -> bool:
+        """Whether the file, function, code or prose that was asked for is not there."""
+        return self.cause in _NOT_ATTEMPTED
+
+    @property
+    def unanswered(self) -> bool:
+        """Whether there was no answer to judge, for either of those reasons."""
+        return self.stopped or self.not_attempted
 
     def but(self, **changes: object) -> "Finding":
+        """Return a copy with these fields changed."""
         return msgspec.structs.replace(self, **changes)
 
 
 def quoted(text: str, limit: int = 60) -> str:
-    """A student's text, on one line and of bounded length, for use in a message."""
+    """Quote a student's text, on one line and of bounded length, for use in a message."""
     text = " ".join(text[: 20 * limit].replace("`", "'").split())
     return f"`{text[:limit]}…`" if len(text) > limit else f"`{text}`"

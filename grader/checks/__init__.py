@@ -3,11 +3,11 @@
 from grader.compare.numbers import Tolerance
 from grader.compare.values import not_plain
 from grader.compare.written_numbers import numbers_in
-from grader.finding import Finding
+from grader.finding import Cause, Finding
 from grader.observation import Axes, Series
 from grader.source.files import Source, sources
 
-from .check import Check, Evidence, all_of, any_of
+from .check import Check, Evidence, all_of, any_of, wrap
 from .code.banned import banned
 from .code.main_guard import main_guard
 from .crashes import stopped, troubles
@@ -27,6 +27,7 @@ from .output.printed import printed
 
 __all__ = [
     "Axes",
+    "Cause",
     "Check",
     "Evidence",
     "Finding",
@@ -64,4 +65,5 @@ __all__ = [
     "stopped",
     "table",
     "troubles",
+    "wrap",
 ]

@@ -2,17 +2,14 @@
 
 import inspect
 from collections.abc import Callable
-from numbers import Real
-
-import numpy as np
 
 from grader.execution import Run
 from grader.finding import Finding
 
-from .check import Check, Evidence, at_least_one, worst_over_runs
+from .check import Check, Evidence, Verdict, as_finding, at_least_one, worst_over_runs
 from .crashes import explain_exit
 
-Judge = Callable[..., "Finding | float | bool"]
+Judge = Callable[..., Verdict]
 
 _GIVEN: dict[str, Callable[[Evidence, Run], object]] = {
     "seen": lambda evidence, run: evidence.seen(run),
@@ -38,21 +35,11 @@ def check(*runs: Run) -> Callable[[Judge], Check]:
 
         def judge(evidence: Evidence, run: Run) -> Finding:
             verdict = function(**{name: _GIVEN[name](evidence, run) for name in wanted})
-            if isinstance(verdict, Real | np.bool_):
-                verdict = Finding(float(verdict))
-            if not isinstance(verdict, Finding):
-                raise TypeError(f"{function.__name__} returned {verdict!r}, not a Finding or a credit from 0 to 1")
-            finding = validated(verdict)
-            return (finding.credit == 0 and not finding.message and explain_exit(evidence.seen(run), run)) or finding
+            finding = as_finding(verdict, function)
+            if finding.credit == 0 and not finding.message:
+                return explain_exit(evidence.seen(run), run) or finding
+            return finding
 
         return Check(lambda evidence: worst_over_runs(runs, lambda run: judge(evidence, run)), at_least_one(runs))
 
     return decorate
-
-
-def validated(finding: Finding) -> Finding:
-    if finding.credit is None:
-        return finding
-    if not 0 <= finding.credit <= 1:
-        raise ValueError(f"a check gave the credit {finding.credit!r}, which is not from 0 to 1")
-    return finding.but(credit=float(finding.credit))

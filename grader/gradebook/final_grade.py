@@ -15,7 +15,6 @@ from .digests import digest
 from .hand_marks import Basis, HandMark
 from .records import Move, StudentRecord
 
-_NO_ANSWER = ("stopped", "missing file", "missing function", "no code", "no prose")
 _PLACE = re.compile(r" (?:at|on|in) line \d+(?: of `[^`]*`)?")
 _GIST = 500
 
@@ -173,6 +172,6 @@ def _wrong(mark: Mark) -> str:
     if mark.hints or (mark.by_hand and mark.by_hand.overridden):
         return ""
     finding = next(each for each in mark.counted if each.status in ("fail", "partial"))
-    if finding.cause in _NO_ANSWER:
+    if finding.unanswered:
         return ""
     return _PLACE.sub("", f"{finding.message} {finding.private}".strip())[:_GIST]

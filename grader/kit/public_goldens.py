@@ -79,7 +79,7 @@ def _reduced(assignment: Assignment, run: Run, golden: Observation, read: Collec
     golden, stdout = storable(golden, pictures=True), ""
     if "stdout" in read or _ANSWERS in read:
         checks = (check for question in assignment.questions for check in question.public if run in check.runs)
-        public = None if "stdout" in read else {check.label for check in checks}
+        public = None if "stdout" in read else {part.label for check in checks for part in check.labelled}
         stdout = _blanked(golden.stdout, assignment.labels[run], public)
     return msgspec.structs.replace(
         golden,

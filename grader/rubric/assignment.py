@@ -92,6 +92,11 @@ class Assignment:
         return [check for question in self.questions for check in (*question.superseded, *question.checks)]
 
     @cached_property
+    def labelled(self) -> list[Check]:
+        """The checks, at any depth, that read a printed answer."""
+        return [part for check in self.checks for part in check.labelled]
+
+    @cached_property
     def runs(self) -> list[Run]:
         """The public ones first."""
         runs = dict.fromkeys(each for check in self.checks for run in check.runs for each in (run.host, run))
@@ -129,8 +134,8 @@ class Assignment:
             run: tuple(
                 {
                     check.label: check.manual
-                    for check in self.checks
-                    if check.label and any(other.entry == run.entry for other in check.runs)
+                    for check in self.labelled
+                    if any(other.entry == run.entry for other in check.runs)
                 }.items()
             )
             for run in self.runs
@@ -138,7 +143,7 @@ class Assignment:
 
     @cached_property
     def tolerances(self) -> dict[str, Tolerance]:
-        return {check.label: check.tolerance for check in self.checks if check.tolerance}
+        return {check.label: check.tolerance for check in self.labelled if check.tolerance}
 
     def submission(self, name: str, *variants: Variant) -> Submission:
         files = self.solution.files

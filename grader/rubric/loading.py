@@ -117,7 +117,8 @@ def _merge(rubric: Rubric, private: ModuleType | None) -> tuple[Question, ...]:
 
 def _with_hidden_cases(questions: list[Question], private: ModuleType) -> dict[str, Question]:
     """Those of the questions whose `returns` checks get further cases."""
-    checks = (check for question in questions for check in question.checks if isinstance(check, Returns))
+    parts = (part for question in questions for check in question.checks for part in check.walk())
+    checks = (part for part in parts if isinstance(part, Returns))
     public = {calls.name: calls for check in checks for calls in check.runs if isinstance(calls, Calls)}
     hidden: dict[Run, Calls] = {}
     for name, cases in _variable(private, "hidden_cases", dict, "{function: [case, ...]}").items():
@@ -130,7 +131,7 @@ def _with_hidden_cases(questions: list[Question], private: ModuleType) -> dict[s
     changed = {}
     for question in questions:
         automatic = [check for check in question.checks if not check.manual]
-        widened = [check.widened(hidden) if isinstance(check, Returns) else check for check in automatic]
+        widened = [check.widened(hidden) for check in automatic]
         if widened != automatic:
             changed[question.id] = question.decided_by(widened)
     return changed

@@ -20,7 +20,7 @@ def _validate_checks(assignment: Assignment) -> None:
             assignment.solution.locate(name)
         except (FileMissing, FileAmbiguous) as error:
             raise RubricError(f"{assignment.folder / 'solution'}: it needs one {name}") from error
-    for check in assignment.checks:
+    for check in assignment.labelled:
         try:
             _ = check.formula and check.formula.sources(assignment.tolerances)
         except ValueError as error:

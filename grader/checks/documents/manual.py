@@ -6,7 +6,7 @@ from grader.checks.check import Check, Evidence
 from grader.checks.crashes import unreached
 from grader.checks.notebooks.sections import no_heading
 from grader.execution import Module, Notebook, Report, Run
-from grader.finding import Finding, quoted
+from grader.finding import Cause, Finding, quoted
 from grader.source.files import cells_of
 from grader.source.outline import outline
 
@@ -67,7 +67,7 @@ def _document(evidence: Evidence, name: str) -> Finding:
         message = f"There is no answer in `{name}`, but {quoted(others[0])} may hold one. A person will look."
         return Finding(None, message, files=tuple(others))
     found = f"only the placeholder {quoted(text)}" if text else "no answer"
-    return Finding(0, f"`{work.locate(name)}` has {found}.", "Write your answer in that file.", cause="no prose")
+    return Finding(0, f"`{work.locate(name)}` has {found}.", "Write your answer in that file.", cause=Cause.NO_PROSE)
 
 
 def _section(evidence: Evidence, run: Notebook, id: str, with_code: bool) -> Finding:
@@ -84,7 +84,9 @@ def _section(evidence: Evidence, run: Notebook, id: str, with_code: bool) -> Fin
     if text := "\n\n".join(filter(None, [prose, "\n".join(remarks) if with_code or not prose else ""])):
         return Finding(None, "A person will mark what you wrote.", prose=text[:_LONGEST])
     found = "only the placeholder" if parts.prose[id] else "no written answer"
-    return Finding(0, f"{id} has {found}.", "Write your answer in a Markdown cell under its heading.", cause="no prose")
+    return Finding(
+        0, f"{id} has {found}.", "Write your answer in a Markdown cell under its heading.", cause=Cause.NO_PROSE
+    )
 
 
 def is_placeholder(text: str) -> bool:
@@ -100,5 +102,5 @@ def _judge(evidence: Evidence, run: Run, label: str) -> Finding:
     if is_placeholder(answer.said):
         found = f"only the placeholder {quoted(answer.said)}" if answer.said else "no answer"
         stack = seen.printer_of(sheet.line_of(answer.offset))
-        return Finding(0, f"{label} has {found}.", advice, cause="no prose", stack=stack)
+        return Finding(0, f"{label} has {found}.", advice, cause=Cause.NO_PROSE, stack=stack)
     return Finding(None, "A person will mark what you wrote.", prose=answer.said[:_LONGEST])

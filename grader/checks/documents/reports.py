@@ -8,7 +8,7 @@ from grader.checks.check import Check, Evidence
 from grader.compare.printed_values import Array
 from grader.compare.written_numbers import numbers_in
 from grader.execution import Report, Run
-from grader.finding import Finding
+from grader.finding import Cause, Finding
 from grader.intake import FileMissing
 from grader.observation import Observation
 
@@ -36,7 +36,7 @@ def report(run: Report, *aids: Aid, required: bool = True) -> Check:
         try:
             path = evidence.submission.locate(run.entry)
         except FileMissing as missing:
-            return Finding(0 if required else None, str(missing), cause="missing file")
+            return Finding(0 if required else None, str(missing), cause=Cause.MISSING_FILE)
         notes = []
         if aids and "fault" in (prose := evidence.seen(run).prose):
             notes = [f"`{path}` {prose['fault']}, so nothing in it was checked."]

@@ -10,7 +10,7 @@ from grader.checks.check import Check, Evidence, at_least_one, worst_over_runs
 from grader.checks.crashes import explain_exit, unreached
 from grader.compare.curves import curve_fault
 from grader.execution import Run
-from grader.finding import Finding, quoted
+from grader.finding import Cause, Finding, quoted
 from grader.observation import Axes, Figure, Observation, Series, picture_type
 
 _UNSAVED_COSTS = 0.5
@@ -92,7 +92,7 @@ def _unsaved(shown: Figure, seen: Observation, run: Run, name: str) -> Finding:
         return Finding(1 - _UNSAVED_COSTS, message, "Change the name.", gist, "other name", shown.stack)
     if early := explain_exit(seen, run):
         credit = None if early.credit is None else 1 - _UNSAVED_COSTS
-        return early.but(credit=credit, message=f"{missing} {early.message}", cause="stopped")
+        return early.but(credit=credit, message=f"{missing} {early.message}", cause=Cause.STOPPED)
     return Finding(1 - _UNSAVED_COSTS, missing, f'Call `plt.savefig("{name}")` after plotting.', gist, "unsaved")
 
 

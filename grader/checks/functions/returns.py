@@ -15,7 +15,7 @@ from grader.compare.numbers import Tolerance
 from grader.compare.printed_values import Array
 from grader.compare.values import Mismatch, Standard, as_numbers, not_plain
 from grader.execution import Calls, Run
-from grader.finding import Comparison, Finding, Marked, quoted
+from grader.finding import Cause, Comparison, Finding, Marked, quoted
 from grader.observation import Crash, Observation, Returned, decoded
 from grader.sandbox.codec import Other
 
@@ -89,7 +89,7 @@ def _stopped(returned: Returned, who: str, run: Calls) -> Finding | None:
     if returned.ending == "missing":
         return stopped(Observation(returned=(returned,)), run)
     early = explain_step(returned, who, run)
-    return early and early.but(cause="stopped")
+    return early and early.but(cause=Cause.STOPPED)
 
 
 def _all(runs: tuple[Run, ...], terms: _Terms, evidence: Evidence) -> Finding:

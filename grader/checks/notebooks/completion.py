@@ -3,7 +3,7 @@
 from grader.checks.check import Check, Evidence
 from grader.checks.crashes import explain_cell
 from grader.execution import Notebook
-from grader.finding import Finding
+from grader.finding import Cause, Finding
 
 from .sections import not_found
 
@@ -17,7 +17,7 @@ def completes(section: str, run: Notebook) -> Check:
         seen = evidence.seen(run)
         cells = seen.cells_in(section)
         if stopped := [cell for cell in cells if cell.ending != "done"]:
-            return explain_cell(stopped[0], run).but(cause="stopped")
+            return explain_cell(stopped[0], run).but(cause=Cause.STOPPED)
         if any(cell.has_code for cell in cells):
             return Finding(1)
         return not_found("Nothing was run.", seen, run, section)

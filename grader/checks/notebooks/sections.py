@@ -2,7 +2,7 @@
 
 from grader.checks.crashes import explain_cell
 from grader.execution import Notebook
-from grader.finding import Finding
+from grader.finding import Cause, Finding
 from grader.observation import Axes, Observation
 
 
@@ -20,9 +20,9 @@ def not_found(what: str, seen: Observation, run: Notebook, section: str, sure: b
         if own[0] is not stopped[0] and own[0].crash and own[0].crash.kind == "NameError":
             advice = f"Cell {stopped[0].number} stopped before it and may be the cause, so a person will look."
             finding = finding.but(credit=None, advice=advice)
-        return finding.but(message=f"{what} {finding.message}", cause="stopped")
+        return finding.but(message=f"{what} {finding.message}", cause=Cause.STOPPED)
     if section in seen.prose and not any(cell.has_code for cell in cells):
-        return Finding(0, f"{what} There is no code under the heading of {section}.", cause="no code")
+        return Finding(0, f"{what} There is no code under the heading of {section}.", cause=Cause.NO_CODE)
     if section not in seen.prose:
         return no_heading(section).but(message=f"{what} {no_heading(section).message}")
     if stopped and stopped[0].number < cells[0].number:

@@ -1,0 +1,44 @@
+"""Find what is not the student's fault, and may have spoiled the values of a run that went on."""
+
+import math
+
+from grader.execution import Module, Notebook, Run
+from grader.finding import Finding
+from grader.observation import Observation
+
+from .endings import explain_cell, explain_exit
+from .wording import at_line, with_version
+
+_PANDAS_CHANGES = {
+    "chained assignment": ("chained assignment{} changes nothing", "Assign in one step: `frame.loc[rows, name] = x`."),
+    "split frame": ("split of a frame{} gives arrays", "Split the rows' positions, and use `frame.iloc`."),
+}
+
+
+def doubt(seen: Observation, run: Run, section: str) -> Finding | None:
+    """Return the finding for the first such thing up to the end of a section, or None."""
+    last_cell = max((cell.number for cell in seen.cells_in(section)), default=math.inf)
+    if isinstance(run, Notebook):
+        for cell in seen.cells:
+            if cell.number <= last_cell:
+                finding = explain_cell(cell, run)
+                if finding.credit is None:
+                    return finding
+    if isinstance(run, Module):
+        loading = explain_exit(seen, run)
+        if loading and loading.credit is None:
+            return loading
+    return _pandas_change(seen, last_cell)
+
+
+def _pandas_change(seen: Observation, last_cell: float) -> Finding | None:
+    """Return the finding for code that silently does something else since pandas 3."""
+    early = {f"cell {cell.number}" for cell in seen.cells if cell.number <= last_cell}  # Their functions may run later.
+    for change in seen.drifts:
+        if change.cell <= last_cell or any(place.file in early for place in change.stack):
+            library = with_version("pandas", change.versions)
+            what, advice = _PANDAS_CHANGES[change.kind]
+            what = what.format(at_line(change.stack))
+            message = f"The {what} in {library}, unlike before 3.0, so a person will look."
+            return Finding(None, message, advice=advice, stack=change.stack, library=library)
+    return None

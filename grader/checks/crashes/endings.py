@@ -1,0 +1,102 @@
+"""Give the finding for a run, a cell or a call that did not come to its normal end."""
+
+import signal
+from collections.abc import Iterator
+
+from grader.execution import Calls, Limits, Notebook, Run
+from grader.finding import Cause, Finding, quoted
+from grader.observation import Cell, Crash, Observation, Stack, Step
+
+from .limits import explain_limit
+from .octave_errors import explain_octave_error
+from .python_errors import explain_python_error
+from .wording import at_line
+
+
+def explain_exit(seen: Observation, run: Run) -> Finding | None:
+    """Return the finding for any answer that a run never reached, or None if the run came to its normal end."""
+    if seen.finished:
+        return None
+    if finding := _explain_ending("Your program", seen.ending, seen.crash, seen.stopped_at, run.limits):
+        return finding
+    if seen.status > 0:
+        message = f"Your program exited with status {seen.status}."
+    else:
+        message = f"Your program was ended by {_signal_name(-seen.status)}."
+    if seen.stderr.strip():
+        message += f" Its last message was {quoted(seen.stderr.splitlines()[-1], 160)}."
+    return Finding(0, message, advice=f"Try `{run.command}` yourself.", gist="your program stopped early")
+
+
+def explain_step(step: Step, who: str, run: Run) -> Finding | None:
+    """Return the finding for one cell or one call, which `who` names, or None if it came to its normal end."""
+    if step.ending == "done":
+        return None
+    stack = step.crash.stack if step.crash else ()
+    if finding := _explain_ending(who, step.ending, step.crash, stack, run.limits):
+        return finding
+    message = f"{who} tried to end Python{at_line(stack)}."
+    return Finding(0, message, advice="Remove any `exit()`.", gist="your code ended Python", stack=stack)
+
+
+def explain_cell(cell: Cell, run: Notebook) -> Finding:
+    """Return the finding for one cell of a notebook: a pass if it ran to its end."""
+    finding = explain_step(cell, f"Cell {cell.number}", run) or Finding(1)
+    if cell.crash and cell.crash.kind == "FileNotFoundError":
+        finding = finding.but(credit=None, advice="The grader does not have that file, so a person will look.")
+    return finding.but(message=finding.message.replace(f" of `cell {cell.number}`", "", 1))
+
+
+def troubles(seen: Observation, run: Run) -> Iterator[Finding]:
+    """Yield a finding for each cell that stopped, or for a script that ended early."""
+    if not isinstance(run, Notebook):
+        if early := explain_exit(seen, run):
+            yield early
+        return
+    ended = [cell for cell in seen.cells if cell.ending != "done"]
+    for cell in ended:
+        finding = explain_cell(cell, run)
+        if cell is not ended[0] and cell.crash and cell.crash.kind == "NameError":
+            finding = finding.but(advice=f"Cell {ended[0].number} stopped before it, which may be why.")
+        yield finding
+
+
+def stopped(seen: Observation, run: Run) -> Finding | None:
+    """Return the finding for the first of a run's calls that is missing or did not end, or None."""
+    assert isinstance(run, Calls)
+    for returned in seen.returned:
+        if returned.ending == "missing":
+            return _missing_function(run)
+        if early := explain_step(returned, f"`{run.function}`", run):
+            return early.but(cause=Cause.STOPPED)
+    return None
+
+
+def unreached(what: str, seen: Observation, run: Run, advice: str, gist: str) -> Finding:
+    """Return the finding for something that a run did not produce. It blames the early end, if there was one."""
+    if early := explain_exit(seen, run):
+        return early.but(message=f"{what} {early.message}", cause=Cause.STOPPED)
+    return Finding(0, what, advice=advice, gist=gist)
+
+
+def _missing_function(run: Calls) -> Finding:
+    kind = "class" if any(run.statements) and run.function[0].isupper() else "function"
+    return Finding(
+        0,
+        f"There is no {kind} `{run.function}`.",
+        advice="Check its name, and that its definition runs.",
+        gist=f"there is no {kind} `{run.function}`",
+        cause=Cause.MISSING_FUNCTION,
+    )
+
+
+def _explain_ending(who: str, ending: str, crash: Crash | None, stack: Stack, limits: Limits) -> Finding | None:
+    if ending != "crash" or not crash:
+        return explain_limit(who, ending, stack, limits)
+    if "Octave" in crash.versions:
+        return explain_octave_error(who, crash, stack)
+    return explain_python_error(who, crash, stack)
+
+
+def _signal_name(number: int) -> str:
+    return next((each.name for each in signal.Signals if each == number), f"signal {number}")

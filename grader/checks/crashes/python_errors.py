@@ -1,0 +1,43 @@
+"""Explain an error that stopped Python code."""
+
+from grader.checks.library_changes import changed_library
+from grader.finding import Finding, quoted
+from grader.observation import Crash, Stack
+
+from .grader_faults import grader_fault
+from .wording import at_line, with_version
+
+ADVICE = {
+    "NameError": "The name does not exist at that point: check its spelling and case, and that it is set first.",
+    "UnboundLocalError": "The variable is read before any line of the function has set it.",
+    "SyntaxError": "Python could not read this code, so none of it ran. Look at that line and the one before it.",
+    "IndentationError": "Python could not read this code, so none of it ran. Line up the indentation there.",
+    "TabError": "The file mixes tabs and spaces. Indent with spaces only.",
+    "EOFError": "Nobody can type an answer to `input()` while work is graded.",
+    "FileNotFoundError": "Your folders are not here. Use a file's bare name, or the one given in `sys.argv`.",
+    "IndexError": "An index is past the end. Check lengths, and that counting starts at 0.",
+    "KeyError": "There is no such key or column. Check its spelling and case.",
+    "TypeError": "A value has the wrong type, or a call has the wrong arguments. Check what goes into that line.",
+    "ValueError": "A value has the wrong form. Print the shapes or values that go into that line.",
+    "AttributeError": "That object has no such attribute. Check the spelling, and the object's type.",
+    "ZeroDivisionError": "The divisor is 0 there.",
+    "NotImplementedError": "This part is not written yet. Put your code in place of that line.",
+    "RecursionError": "A function calls itself without end.",
+    "LinAlgError": "The matrix is not square, or has no inverse. Check the order of the product.",
+    "PermissionError": "While it is graded, a program can use only its own folder, and no network or other program.",
+}
+
+
+def explain_python_error(who: str, crash: Crash, stack: Stack) -> Finding:
+    """Return the finding for an error. One that a library's version or the grader may have caused goes to a person."""
+    error = f"{crash.kind}: {crash.message}".removesuffix(": ")
+    message = f"{who} stopped{at_line(stack)} with {quoted(error, 240)}."
+    if name := changed_library(crash):
+        library = with_version(name, crash.versions)
+        advice = f"This may have worked with an older {name}, but the grader has {library}, so a person will look."
+        gist = f"your code needs an older {name}"
+        return Finding(None, message, advice=advice, gist=gist, stack=stack, library=library)
+    if reason := grader_fault(crash):
+        return Finding(None, message, advice=reason, gist="your code needs what the grader lacks", stack=stack)
+    advice = ADVICE.get(crash.kind, "Run it yourself and read the last lines of the traceback.")
+    return Finding(0, message, advice=advice, gist="your code stopped with an error", stack=stack)
