@@ -1,105 +1,352 @@
-"""Compare numbers and arrays, allowing for the digits that printing or rounding dropped."""
+"""The one meaning of "equal" for numbers. Every check compares through `equal`, `agree` or `compare`.
 
-from dataclasses import dataclass
+Each takes numbers, lists or arrays of any numeric type. The expected number's type matters: an integer is a count,
+and a `float32` has fewer digits. docs/comparing.md gives the rules.
+"""
+
+import math
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from .printed_values import Array, is_fraction
+from .rounding import Array, Mask, are_roundings
+from .tolerance import ALL_DIGITS, DEFAULT, DOUBLE, EXACT, HALF, SINGLE, UNROUNDED, Precision, Tolerance
+
+__all__ = [
+    "DEFAULT",
+    "EXACT",
+    "TINY_VALUES",
+    "UNROUNDED",
+    "Array",
+    "Context",
+    "Difference",
+    "Tolerance",
+    "agree",
+    "compare",
+    "equal",
+]
+
+TINY_VALUES = "tiny values"
+"""The doubt about an answer so near 0 that it may be either a real value or rounding error."""
+
+# A decimal with this many digits was cut off by its context's precision, and is no exact amount.
+_LONG_DECIMAL = 20
+_FEWEST_PRINTED_DECIMALS = 4
+_SAMPLE = 50
+# A count that was computed in floats may end in noise, but is never off by one.
+_UNDER_ONE = 0.25
 
 
 @dataclass(frozen=True)
-class Tolerance:
-    relative: float = 1e-6
-    absolute: float = 1e-8
-    digits: int = 4
-    """A rounded answer is accepted if it is correctly rounded and keeps this many significant digits."""
-    oriented: bool = False
-    """Whether a row, a column and a flat vector differ."""
+class Context:
+    """What is known about the numbers, beyond their values and types."""
 
-    def __post_init__(self) -> None:
-        if not (0 <= self.relative < 1 and 0 <= self.absolute < float("inf") and self.digits >= 1):
-            raise ValueError("a tolerance needs 0 <= relative < 1, 0 <= absolute and 1 <= digits")
+    slack: Array | float = 0
+    """A further difference to accept, such as what printing dropped from the inputs of a formula."""
+    beside: float = 0
+    """The size of the largest float in other parts of the answer, whose rounding error a tiny number may be."""
+    printed: bool = False
+    """The expected numbers were read from text, and so may be rounded themselves."""
+    scientific: bool = False
+    """The student's were written like `1.235e+05`, where a whole number is a rounding."""
+
+
+NO_CONTEXT = Context()
 
 
 @dataclass(frozen=True)
 class Difference:
+    """How an array differs from the expected one."""
+
     message: str
+    """It goes on from the name of the value, so it starts with a comma or a colon."""
     gist: str = ""
     index: int | None = None
     """The first wrong entry, in row-major order, if the shapes agree."""
+    doubt: str = ""
+    """Why a person must decide, if the rubric does not say whether this difference counts."""
 
 
-def agree(seen: Array, expected: Array, tolerance: Tolerance, slack: Array | float = 0) -> NDArray[np.bool_]:
-    """Which entries of two arrays of one shape agree. NaN agrees with nothing."""
-    with np.errstate(all="ignore"):
-        error = np.abs(seen - expected)
-        allowed = np.maximum(tolerance.relative * np.abs(expected), tolerance.absolute) + slack
-        close: NDArray[np.bool_] = np.where(np.isfinite(expected), error <= allowed, seen == expected)
-        if close.all():
-            return close
-        last = np.vectorize(_last_place, otypes=[float])(seen)
-        first = np.floor(np.log10(np.abs(expected)))
-        # Rounded entry by entry to significant digits, or all to the decimals that suit the largest.
-        each = np.minimum(last, first - tolerance.digits + 1)
-        together = np.minimum(last, min(last.flat[first.argmax()], first.max() - tolerance.digits + 1))
-        close |= np.isfinite(expected) & (error <= allowed + 0.5 * 10 ** np.maximum(each, together))
-        return close
+@dataclass(frozen=True)
+class Verdicts:
+    """For each entry, whether it is right, and whether it is neither surely right nor surely wrong."""
+
+    right: Mask
+    doubtful: Mask
+
+    @property
+    def wrong(self) -> Mask:
+        return ~(self.right | self.doubtful)
 
 
-def _last_place(number: float) -> float:
-    """The power of ten of a number's last digit that is not 0. A sum of rounded numbers ends in noise."""
-    if not number or not np.isfinite(number):
-        return np.inf
-    return float(Decimal(f"{number:.14g}").normalize().as_tuple().exponent)
-
-
-def compare(seen: Array, expected: Array, tolerance: Tolerance, slack: Array | float = 0) -> Difference | None:
-    """None if `seen` is right."""
+def equal(seen: ArrayLike, expected: ArrayLike, tolerance: Tolerance = DEFAULT, context: Context = NO_CONTEXT) -> bool:
+    """Return whether the two have one shape, and every entry is surely right."""
+    own, wanted = np.asarray(seen), np.asarray(expected)
     if not tolerance.oriented:
-        seen, expected, slack = seen.squeeze(), expected.squeeze(), np.squeeze(slack)
-    if seen.shape != expected.shape:
-        shapes = f"you have {_describe(seen)}; expected {_describe(expected)}"
-        if seen.size == expected.size and any(
-            agree(layout.reshape(expected.shape), expected, tolerance).all() for layout in (seen, seen.T)
-        ):
-            return Difference(f": right values, wrong shape: {shapes}.", "the shape is wrong")
-        return Difference(f": {shapes}.", "the shape is wrong")
-    if (seen == expected).all():
-        return None
-    wrong = np.flatnonzero(~agree(seen, expected, tolerance, slack))
-    if not wrong.size:
-        return None
-    index = int(wrong[0])
-    place = [position + 1 for position in np.unravel_index(index, seen.shape)]
-    where = {0: "", 1: ", entry {}", 2: ", row {}, column {}"}.get(len(place), f", entry {index + 1}").format(*place)
-    message = f"{where}: you have {seen.flat[index]:.10g}; expected {expected.flat[index]:.10g}."
-    if agree(seen, expected, Tolerance(tolerance.relative, tolerance.absolute, digits=1)).all():
-        rounded = f"rounded too far: keep at least {tolerance.digits} significant digits"
-        return Difference(f"{message} It seems {rounded}.", f"it is {rounded}", index)
-    if (right := seen.size - wrong.size) and wrong.size == 1:
-        message += " The other entry is right." if right == 1 else f" The other {right} entries are right."
-    elif wrong.size > 1:
-        message += f" {wrong.size} of the {seen.size} entries differ." if right else f" All {seen.size} entries differ."
-    return Difference(message, index=index)
+        own, wanted, context = own.squeeze(), wanted.squeeze(), _squeezed(context)
+    return own.shape == wanted.shape and bool(agree(own, wanted, tolerance, context).all())
 
 
-def _describe(array: Array) -> str:
+def agree(seen: ArrayLike, expected: ArrayLike, tolerance: Tolerance = DEFAULT, context: Context = NO_CONTEXT) -> Mask:
+    """Return which entries are surely right. The two are broadcast against each other."""
+    return judge(seen, expected, tolerance, context).right
+
+
+def judge(seen: ArrayLike, expected: ArrayLike, tolerance: Tolerance, context: Context = NO_CONTEXT) -> Verdicts:
+    """Give a verdict on each entry. The two are broadcast against each other."""
+    own, wanted = np.asarray(seen), np.asarray(expected)
+    if own.shape != wanted.shape:
+        own, wanted = np.broadcast_arrays(own, wanted)
+    with np.errstate(all="ignore"):
+        if own.dtype == wanted.dtype != object and (identical := np.asarray(own == wanted)).all():
+            return Verdicts(identical, ~identical)
+        verdicts = _judge(_Numbers(own), _Numbers(wanted), tolerance, context)
+    return Verdicts(verdicts.right.reshape(wanted.shape), verdicts.doubtful.reshape(wanted.shape))
+
+
+class _Numbers:
+    """An array of any numeric type as floats, with what its types say about it."""
+
+    def __init__(self, array: NDArray[Any]) -> None:
+        self.entries = np.atleast_1d(array)
+        if array.dtype == object:
+            self.values = np.array([_as_float(entry) for entry in array.flat]).reshape(self.entries.shape)
+            self.counts = np.array([isinstance(entry, int | np.integer) for entry in array.flat], dtype=bool)
+            self.counts = self.counts.reshape(self.entries.shape)
+            types = set(map(type, array.flat))
+        else:
+            self.values = self.entries.astype(complex if array.dtype.kind == "c" else float, copy=False)
+            self.counts = np.full(self.entries.shape, array.dtype.kind in "biu")
+            types = {array.dtype.type}
+        self.precision = DOUBLE
+        if np.float16 in types:
+            self.precision = HALF
+        elif types & {np.float32, np.complex64} or _were_single(self.values.real):
+            self.precision = SINGLE
+
+
+def _as_float(number: Any) -> float | complex:
+    if isinstance(number, complex | np.complexfloating):
+        return complex(number)
+    if isinstance(number, Decimal) and number.is_nan():
+        return math.nan
+    try:
+        return float(number)
+    except OverflowError:
+        return math.inf if number > 0 else -math.inf
+
+
+def _were_single(values: Array) -> bool:
+    """Tell whether these are `float32` numbers that `float()` or `tolist()` widened.
+
+    Such a number has all 17 digits, yet fits a `float32` exactly.
+    """
+    sample = values.flat[:_SAMPLE]
+    sample = sample[np.isfinite(sample)]
+    if not (sample.astype(np.float32) == sample).all():
+        return False
+    return any(number % 1 and float(f"{number:.12g}") != number for number in sample.tolist())
+
+
+def _judge(seen: _Numbers, expected: _Numbers, tolerance: Tolerance, context: Context) -> Verdicts:
+    # A student may choose float32, but cannot buy a wider tolerance with a coarser type.
+    precision = max(expected.precision, min(seen.precision, SINGLE))
+    own, wanted = seen.values, expected.values
+    finite = np.isfinite(wanted)
+    counts = expected.counts | _are_whole_floats(own, wanted, tolerance, precision)
+    floor = _floor(expected, tolerance, precision, context)
+    relative = precision.relative if tolerance.relative is None else tolerance.relative
+    noise = np.minimum(min(relative, 4 * precision.epsilon) * np.abs(wanted), _UNDER_ONE)
+    allowed = np.maximum(np.where(counts, noise, relative * np.abs(wanted)), floor) + context.slack
+    right = (own == wanted) | (np.isnan(own) & np.isnan(wanted)) | (finite & (np.abs(own - wanted) <= allowed))
+    if not (right | counts).all() and tolerance.fewest_digits < ALL_DIGITS:
+        right |= ~counts & _rounded(seen, expected, allowed, tolerance, precision, context)
+    _correct_exact_entries(right, seen, expected, tolerance, context)
+    doubtful = np.zeros_like(right)
+    if tolerance.absolute is None and _size(wanted) <= precision.floor:
+        doubtful = ~right & finite & (np.abs(own) <= precision.floor) & (np.abs(own - wanted) > allowed)
+    return Verdicts(right, doubtful)
+
+
+def _size(values: NDArray[Any]) -> float:
+    return float(np.abs(values[np.isfinite(values)]).max(initial=0))
+
+
+def _are_whole_floats(own: Array, wanted: Array, tolerance: Tolerance, precision: Precision) -> Mask:
+    """Return where both are whole numbers, though floats of their size have decimals. Those are counts too."""
+    if tolerance.relative is not None or tolerance.digits is not None:
+        return np.zeros(wanted.shape, dtype=bool)
+    whole = (own == np.round(own.real)) & (wanted == np.round(wanted.real))
+    return np.asarray(whole & (np.abs(wanted) < 0.01 / precision.epsilon))
+
+
+def _floor(expected: _Numbers, tolerance: Tolerance, precision: Precision, context: Context) -> float:
+    """Return the difference that counts as none, even in an entry that should be 0."""
+    if tolerance.absolute is not None:
+        return tolerance.absolute
+    size = _size(expected.values)
+    if size > precision.floor:
+        return precision.floor_for(size)
+    if not context.beside and expected.counts.all():  # An empty sum is the integer 0, and another formula gives 1e-17.
+        return precision.floor
+    noise = precision.epsilon * context.beside
+    if size == 0 or noise / 200 <= size <= 500 * noise:
+        return precision.floor_for(context.beside)
+    return precision.floor_for(size)
+
+
+def _rounded(
+    seen: _Numbers, expected: _Numbers, allowed: Array, tolerance: Tolerance, precision: Precision, context: Context
+) -> Mask:
+    """Return which entries differ only because one side is a rounding of the other."""
+    is_complex = np.iscomplexobj(seen.values) or np.iscomplexobj(expected.values)
+    own, wanted = (
+        np.stack([values.real, values.imag] if is_complex else [values]) for values in (seen.values, expected.values)
+    )
+    digits, error = tolerance.fewest_digits, np.broadcast_to(allowed, own.shape)
+    whole = context.scientific or tolerance.digits is not None
+    right = np.abs(own - wanted) <= error
+    if whole or not seen.counts.all():
+        right |= are_roundings(own, wanted, digits=digits, error=error, precision=seen.precision, whole=whole)
+    # A short number such as 2.5 or 19.99 is more likely exact, or rounded because the task says so.
+    if context.printed and (np.round(wanted, _FEWEST_PRINTED_DECIMALS - 1) != wanted)[np.isfinite(wanted)].any():
+        right |= are_roundings(wanted, own, digits=digits, error=error, precision=DOUBLE, whole=False)
+    return np.asarray(right.all(axis=0) & np.isfinite(expected.values))
+
+
+def _correct_exact_entries(
+    right: Mask, seen: _Numbers, expected: _Numbers, tolerance: Tolerance, context: Context
+) -> None:
+    """Judge anew the entries that floats cannot hold: long integers, fractions and decimals."""
+    candidates = right & expected.counts & (np.abs(expected.values) >= 2**48)
+    if expected.entries.dtype == object and tolerance.relative is None and tolerance.digits is None:
+        typed = [isinstance(entry, Fraction | Decimal) for entry in expected.entries.flat]
+        candidates |= right & np.reshape(typed, right.shape).astype(bool)
+    slack = np.broadcast_to(context.slack, right.shape)
+    for index in np.flatnonzero(candidates):
+        own, wanted = seen.entries.item(index), expected.entries.item(index)
+        right.flat[index] = _exactly_equal(own, wanted, (tolerance.absolute or 0) + float(slack.flat[index]))
+
+
+def _exactly_equal(own: Any, wanted: int | Fraction | Decimal, allowed: float) -> bool:
+    """Compare two numbers that agree as floats."""
+    if isinstance(wanted, Decimal) and not wanted.is_finite():
+        return True
+    if isinstance(own, np.generic):
+        own = own.item()
+    is_float = isinstance(own, float | complex)
+    margin = Fraction(allowed)
+    if isinstance(wanted, Decimal) and len(wanted.as_tuple().digits) >= _LONG_DECIMAL:
+        if is_float:
+            return True
+        margin += 100 * Fraction(10) ** int(wanted.as_tuple().exponent)
+    elif isinstance(wanted, Decimal) and is_float:
+        margin += abs(Fraction(wanted)) / 10**12 or Fraction(DOUBLE.floor)
+    elif isinstance(wanted, Fraction) and not isinstance(own, int | Fraction):
+        return True
+    try:
+        return abs(Fraction(own.real) - Fraction(wanted)) <= margin
+    except OverflowError:  # An infinity, in place of an integer that is too long for a float.
+        return False
+
+
+def _squeezed(context: Context) -> Context:
+    if isinstance(context.slack, np.ndarray):
+        return replace(context, slack=context.slack.squeeze())
+    return context
+
+
+def compare(
+    seen: ArrayLike, expected: ArrayLike, tolerance: Tolerance = DEFAULT, context: Context = NO_CONTEXT
+) -> Difference | None:
+    """Return how `seen` differs from `expected`, in words for the student, or None if it is right."""
+    own, wanted = np.asarray(seen), np.asarray(expected)
+    if not tolerance.oriented:
+        own, wanted, context = own.squeeze(), wanted.squeeze(), _squeezed(context)
+    if own.shape != wanted.shape:
+        return _shape_difference(own, wanted, tolerance)
+    verdicts = judge(own, wanted, tolerance, context)
+    if verdicts.right.all():
+        return None
+    is_wrong = verdicts.wrong.any()
+    index = int(np.argmax(verdicts.wrong if is_wrong else verdicts.doubtful))
+    have, want = spell_pair(own.flat[index], wanted.flat[index])
+    message = f"{_position(index, wanted.shape)}: you have {have}; expected {want}."
+    if not is_wrong:
+        return Difference(message, index=index, doubt=TINY_VALUES)
+    if is_rounded_too_far(own, wanted, tolerance):
+        advice = f"rounded too far: keep at least {tolerance.fewest_digits} significant digits"
+        return Difference(f"{message} It seems {advice}.", f"it is {advice}", index)
+    return Difference(message + _tally(int(verdicts.right.sum()), wanted.size), index=index)
+
+
+def is_rounded_too_far(own: NDArray[Any], wanted: NDArray[Any], tolerance: Tolerance) -> bool:
+    """Tell whether wrong numbers would be right if any rounding were accepted."""
+    with np.errstate(all="ignore"):
+        values = _Numbers(wanted).values
+        if (values == np.round(values.real)).all():  # Nobody rounds a count.
+            return False
+    enough = replace(tolerance, digits=tolerance.fewest_digits)
+    return bool(agree(own, wanted, replace(tolerance, digits=1)).all() and not agree(own, wanted, enough).all())
+
+
+def _shape_difference(own: NDArray[Any], wanted: NDArray[Any], tolerance: Tolerance) -> Difference:
+    shapes = f"you have {_describe(own)}; expected {_describe(wanted)}"
+    if own.size == wanted.size:
+        for layout in (own, own.T):
+            if agree(layout.reshape(wanted.shape), wanted, tolerance).all():
+                return Difference(f": right values, wrong shape: {shapes}.", "the shape is wrong")
+    return Difference(f": {shapes}.", "the shape is wrong")
+
+
+def _describe(array: NDArray[Any]) -> str:
     if array.ndim == 0:
         return "one number"
-    return f"a vector of {array.size}" if array.ndim == 1 else f"a {' × '.join(map(str, array.shape))} array"
+    if array.ndim == 1:
+        return f"a vector of {array.size}"
+    return f"a {' × '.join(map(str, array.shape))} array"
 
 
-def printing_error(tokens: list[str]) -> Array:
-    """How far each printed number may be from the one that the program held."""
-    tokens = ["0e-999" if is_fraction(token) else token for token in tokens]  # A fraction is exact.
-    numbers = [Decimal(token.replace("−", "-").replace(",", "")) for token in tokens]
-    places = [int(number.as_tuple().exponent) if number.is_finite() else 0 for number in numbers]
-    scientific = ["e" in token.lower() for token in tokens]
-    # In fixed notation numpy drops trailing zeros, so the longest entry shows the precision of all.
-    finest = min((place for place, own in zip(places, scientific, strict=True) if not own), default=0)
-    fixed = 0.5 * 10.0**finest if finest < -1 else 0.0
-    return np.array(
-        [0.5 * 10.0 ** min(place, 300) if own else fixed for place, own in zip(places, scientific, strict=True)]
-    )
+def _position(index: int, shape: tuple[int, ...]) -> str:
+    place = [int(each) for each in np.unravel_index(index, shape)] if shape else []
+    if not place:
+        return ""
+    if len(place) == 1:
+        return f", entry {place[0] + 1}"
+    if len(place) == 2:
+        return f", row {place[0] + 1}, column {place[1] + 1}"
+    return f", at `{place}`"
+
+
+def _tally(right: int, total: int) -> str:
+    """Say how much of an array is right, after its first wrong entry has been named."""
+    wrong = total - right
+    if total == 1:
+        return ""
+    if wrong == 1:
+        return " The other entry is right." if right == 1 else f" The other {right} entries are right."
+    return f" {wrong} of the {total} entries differ." if right else f" All {total} entries differ."
+
+
+def spell_pair(own: Any, wanted: Any) -> tuple[str, str]:
+    """Write two different numbers with enough digits to tell them apart."""
+    for digits in (10, ALL_DIGITS):
+        pair = _spell(own, digits), _spell(wanted, digits)
+        if pair[0] != pair[1]:
+            break
+    return pair
+
+
+def _spell(number: Any, digits: int) -> str:
+    if isinstance(number, int | np.integer) and abs(int(number)) < 10**60:
+        return str(int(number))
+    if isinstance(number, Decimal):
+        return str(number)[:60]
+    if isinstance(number, np.float32 | np.float16):
+        return str(number)
+    value = _as_float(number)
+    return format(value if value.imag else value.real, f".{digits}g")

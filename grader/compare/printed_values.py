@@ -5,6 +5,7 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -177,3 +178,17 @@ def _stacked(text: str, rows: Sequence[Value]) -> Iterator[Value]:
         span = above if 0 < len(names) < table.shape[1] else start, footer.end() if footer else end
         yield Value(table[:, 1:], tuple(itertools.chain(*(row.entries[1:] for row in rows))), span)
     yield Value(table, tuple(itertools.chain(*(row.entries for row in rows))), (start, end))
+
+
+def printing_error(tokens: list[str]) -> Array:
+    """How far each printed number may be from the one that the program held."""
+    tokens = ["0e-999" if is_fraction(token) else token for token in tokens]  # A fraction is exact.
+    numbers = [Decimal(token.replace("−", "-").replace(",", "")) for token in tokens]
+    places = [int(number.as_tuple().exponent) if number.is_finite() else 0 for number in numbers]
+    scientific = ["e" in token.lower() for token in tokens]
+    # In fixed notation numpy drops trailing zeros, so the longest entry shows the precision of all.
+    finest = min((place for place, own in zip(places, scientific, strict=True) if not own), default=0)
+    fixed = 0.5 * 10.0**finest if finest < -1 else 0.0
+    return np.array(
+        [0.5 * 10.0 ** min(place, 300) if own else fixed for place, own in zip(places, scientific, strict=True)]
+    )

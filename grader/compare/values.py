@@ -93,11 +93,11 @@ class Standard:
         with contextlib.suppress(OverflowError, ValueError):
             if isinstance(expected, int) or (isinstance(expected, Fraction) and isinstance(seen, int | Fraction)):
                 # The reference's 0 may be an empty sum, and the student's the rounding error of another formula.
-                return isinstance(seen, float) and abs(Fraction(seen) - expected) <= self.tolerance.absolute
+                return isinstance(seen, float) and abs(Fraction(seen) - expected) <= (self.tolerance.absolute or 1e-8)
             own, wanted = complex(seen), complex(expected)
             if not cmath.isfinite(wanted):
                 return cmath.isnan(own) and cmath.isnan(wanted)
-            if abs(own - wanted) <= max(self.tolerance.relative * abs(wanted), self.tolerance.absolute):
+            if not compare(own, wanted, self.tolerance):
                 return True
             # 1234 for 1234.4 has four digits, but is what `//` gives, and not a rounding that anyone chose.
             rounded = not (own.imag or wanted.imag or own.real.is_integer())

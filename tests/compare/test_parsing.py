@@ -13,8 +13,8 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from grader.checks.output.answers import read_answers
 from grader.checks.output.follow_through import _follows
 from grader.checks.output.formula import Formula
-from grader.compare.numbers import Tolerance, compare, printing_error
-from grader.compare.printed_values import to_number, values_in
+from grader.compare.numbers import Tolerance, compare
+from grader.compare.printed_values import printing_error, to_number, values_in
 from grader.execution.raw_output import RawOutput
 from grader.observation import decoded
 from grader.sandbox.codec import Other
@@ -53,13 +53,13 @@ def test_one_changed_entry_is_found(array, data):
 
 @given(sizes, st.integers(4, 12))
 def test_a_correct_rounding_passes(number, digits):
-    assert compare(np.array(float(f"{number:.{digits}g}")), np.array(number), Tolerance()) is None
+    assert compare(np.array(float(f"{number:.{digits}g}")), np.array(number), Tolerance(digits=4)) is None
 
 
 @given(sizes)
 def test_a_coarse_rounding_fails(number):
     rounded = float(f"{number:.2g}")
-    assume(abs(rounded / number - 1) > 1e-3)
+    assume(abs(rounded / number - 1) > 1e-3 and number % 1)
     assert "rounded too far" in compare(np.array(rounded), np.array(number), Tolerance()).message
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from grader.checks.check import Evidence
-from grader.compare.numbers import Tolerance, compare, printing_error
-from grader.compare.printed_values import Array
+from grader.compare.numbers import Context, Tolerance, compare
+from grader.compare.printed_values import Array, printing_error
 from grader.execution import Run
 from grader.finding import Finding
 
@@ -75,7 +75,9 @@ def _equals(answer: Answer, target: object, tolerance: Tolerance, slack: Array |
     if target is None or isinstance(target, str):
         return answer.meant == target
     array = np.asarray(target, dtype=float)
-    return bool(answer.value and np.isfinite(array).all() and not compare(answer.value.array, array, tolerance, slack))
+    if not answer.value or not np.isfinite(array).all():
+        return False
+    return not compare(answer.value.array, array, tolerance, Context(slack))
 
 
 def _follows(
