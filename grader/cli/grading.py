@@ -68,7 +68,8 @@ def grade(
     ] = False,
 ) -> None:
     """Grade a class, and write results, feedback pages, a spreadsheet and a class page."""
-    from grader.commands.grade import Running, grade
+    from grader.commands.executors import RunOptions
+    from grader.commands.grade import grade
 
     given = {
         "roster": roster,
@@ -82,7 +83,7 @@ def grade(
         for name, each in given.items()
         if each is not None
     }
-    running = Running(jobs, requirements, unconfined, cluster)
+    running = RunOptions(jobs=jobs, requirements=requirements, unconfined=unconfined, cluster=cluster)
     raise typer.Exit(grade(assignment, submissions, out, data, running, options, forget))
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.execution import Executor, MachineFault, why_unconfinable
-from grader.gradescope.memory_limit import Memory
+from grader.gradescope.memory_limit import MemoryLimit
 from grader.gradescope.results import results_of
 from grader.gradescope.settings import unpacked
 from grader.gradescope.stages import stages
@@ -61,7 +61,7 @@ def _marking(root: Path, assignment: Assignment, submission: Submission) -> Iter
     if os.geteuid():
         raise MachineFault("The autograder must start as root, so that student code can run as another user.")
     say(f"Student code runs as nobody, {'without' if why_unconfinable() else 'with'} Landlock.")
-    memory, python = Memory(root), bundle.environment(assignment)
+    memory, python = MemoryLimit(root), bundle.environment(assignment)
     with Executor(
         assignment.inputs,
         assignment.watch,

@@ -6,7 +6,6 @@ import zipfile
 from datetime import UTC, datetime
 from pathlib import Path
 
-from grader.execution import why_unconfinable
 from grader.gradescope import contents
 from grader.gradescope.results import automatic_points
 from grader.gradescope.settings import Settings, unpacked
@@ -19,7 +18,7 @@ from grader.rubric.assignment import files_in
 
 from . import bundle
 from .autograde import require_full_marks
-from .preparation import grader_for
+from .preparation import vetted_grader
 
 
 def release_autograder(
@@ -61,9 +60,8 @@ def _prove(source: Path) -> None:
     settings, assignment = unpacked(source)
     if assignment.late:
         judged(assignment.late, settings, source, now := datetime.now(UTC), now)
-    with grader_for(assignment, confined=not why_unconfinable()) as grader:
-        grader.vet()
-        require_full_marks(grader.mark(assignment.solution).result)
+    with vetted_grader(assignment) as (_, reference):
+        require_full_marks(reference.result)
 
 
 def _advise(assignment: Assignment, settings: Settings, minutes: int) -> None:

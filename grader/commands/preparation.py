@@ -1,14 +1,17 @@
-"""What the commands share: choosing assignments, a marker for one, and working on all cores."""
+"""What the commands share: choosing assignments, an executor and a grader for one, and working on all cores."""
 
 import contextlib
+import dataclasses
+import functools
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from typing import TypeVar
 
-from grader.execution import Executor
-from grader.grading import Grader
+from grader.execution import Executor, why_unconfinable
+from grader.grading import GradedWork, Grader
+from grader.grading.vetting import vet
 from grader.refusal import Refusal
 from grader.reporting.terminal import say, with_progress
 from grader.rubric import Assignment, find_assignments, load_assignment
@@ -18,7 +21,7 @@ _R = TypeVar("_R")
 
 
 def chosen(name: str | None) -> list[Assignment]:
-    """The named assignment, or all of the course in the current folder."""
+    """Load the named assignment, or all of the course in the current folder."""
     names = [name] if name else [str(path) for path in find_assignments(Path())]
     if not names:
         raise Refusal("There is no assignment under reference/ here. Run this in a course's folder, or give a path.")
@@ -28,6 +31,7 @@ def chosen(name: str | None) -> list[Assignment]:
 def executor_for(
     assignment: Assignment, confined: bool, private: Sequence[Path] = (), requirements: Path | None = None
 ) -> Executor:
+    """Make an executor with the assignment's inputs and libraries. No run may be able to read the `private` paths."""
     python = None
     if requirements := requirements or assignment.requirements:
         from grader.execution.environments.pinning import is_running, pinned
@@ -39,18 +43,34 @@ def executor_for(
     return Executor(assignment.inputs, assignment.watch, confined, private, python)
 
 
+def course_executor(assignment: Assignment) -> Executor:
+    """Make an executor for the instructor's own code, which is confined only where that is possible."""
+    return executor_for(assignment, confined=not why_unconfinable())
+
+
+def reseeded(executor: Executor, seed: int) -> Executor:
+    """Make an executor like this one, in which hashes and unseeded generators start from another seed."""
+    python = dataclasses.replace(executor.python, seed=seed)
+    return Executor(executor.inputs, executor.watch, executor.confined, python=python)
+
+
 @contextlib.contextmanager
-def grader_for(
-    assignment: Assignment, confined: bool, private: Sequence[Path] = (), requirements: Path | None = None
-) -> Iterator[Grader]:
-    with executor_for(assignment, confined, private, requirements) as executor:
-        yield Grader(assignment, executor)
+def vetted_grader(assignment: Assignment) -> Iterator[tuple[Grader, GradedWork]]:
+    """Vet the rubric. Yield a grader for the instructor's own code, and the graded reference."""
+    with course_executor(assignment) as executor:
+        grader = Grader(assignment, executor)
+        yield grader, vet(grader, functools.partial(reseeded, executor))
+
+
+def default_jobs() -> int:
+    """Return one more than there are cores, so that no core rests while a run is read."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return (cores or 1) + 1
 
 
 def in_parallel(work: Callable[[_T], _R], items: Sequence[_T], doing: str, jobs: int | None = None) -> list[_R]:
-    """Threads suffice, since each spends its time waiting for a run in another process."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    pool = ThreadPoolExecutor(jobs or (cores or 1) + 1)  # One more, so that no core rests while a run is read.
+    """Do `work` on each item, with a progress bar. Threads suffice, since each mostly waits for another process."""
+    pool = ThreadPoolExecutor(jobs or default_jobs())
     try:
         futures = [pool.submit(work, item) for item in items]
         for future in with_progress(as_completed(futures), len(futures), doing):

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import msgspec
 
-from grader.execution import why_unconfinable
 from grader.grading import Grader, Result
 from grader.kit import destination
 from grader.kit.checking import self_check
@@ -24,7 +23,7 @@ from grader.rubric import Assignment, Question, Rule, load_assignment
 from grader.rubric.assignment import TASK, files_in
 
 from . import bundle
-from .preparation import grader_for
+from .preparation import vetted_grader
 
 _FOR_INSTRUCTORS = ("flask", "py-landlock", "pyseccomp", "uv")
 
@@ -35,9 +34,9 @@ def release(name: str, out: Path | None, data: Path | None) -> int:
     earlier = destination.earlier_files(assignment, out)
     shipped = public_files(assignment)
     warnings = only_for_private(assignment, shipped)
-    with grader_for(assignment, confined=not why_unconfinable()) as grader:
+    with vetted_grader(assignment) as (grader, _):
         starter = grader.observer(assignment.starter)
-        warnings += _starter_warnings(assignment, grader.mark(assignment.starter, seen=starter).result)
+        warnings += _starter_warnings(assignment, grader.grade(starter, hints=False).result)
         trials = (assignment.solution, grader.goldens.reference), (assignment.starter, starter)
         goldens, readers = public_goldens(grader, trials)
         manifest = _manifest(grader)

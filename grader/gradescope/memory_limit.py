@@ -11,7 +11,7 @@ _LIMITS = ("sys/fs/cgroup/memory.max", "sys/fs/cgroup/memory/memory.limit_in_byt
 _MARGIN = 128 * 2**20
 
 
-class Memory:
+class MemoryLimit:
     """Stops a run before the kernel would, since that might end the grader with it."""
 
     def __init__(self, root: Path) -> None:

@@ -1,6 +1,5 @@
-"""Mark one submission in stages, so that a result exists before each thing that could end the container."""
+"""Grade one submission in stages, so that a result exists before each thing that could end the container."""
 
-import dataclasses
 from collections.abc import Iterator, Sequence
 
 import msgspec
@@ -11,36 +10,36 @@ from grader.grading import Grader, Mark, Result
 from grader.grading.scoring import mark_of, totals
 from grader.intake import Submission
 from grader.observation import Observation
-from grader.rubric import Assignment, Mistake, Question
+from grader.rubric import Assignment, Question
 
-from .memory_limit import Memory
+from .memory_limit import MemoryLimit
 
 
-class _Gate:
-    """Holds back the student's runs whose turn has not come, and makes none again that the machine failed on."""
+class _WithinContainer:
+    """An executor that notes the runs for which the container was too small, and repeats no run that it failed on."""
 
-    def __init__(self, executor: Observing, memory: Memory, submission: Submission, waiting: list[Run]) -> None:
-        self._executor, self._memory, self._submission = executor, memory, submission
+    def __init__(self, executor: Observing, memory: MemoryLimit, submission: Submission) -> None:
+        self._executor = executor
+        self._memory = memory
+        self._submission = submission
         self._faults: dict[tuple[int, Run], MachineFault] = {}
-        self.waiting = waiting
         self.starved: set[Run] = set()
         """The student's runs that were stopped for want of memory which the rubric allows them."""
 
     def prepare(self, submission: Submission, run: Run) -> None:
-        """There is no room for a second set of libraries."""
+        """Do nothing: there is no room for a second set of libraries."""
 
     def observe(
         self, submission: Submission, run: Run, others: Sequence[Run] = (), shown: bool = True
     ) -> dict[Run, Observation]:
-        theirs, key, stopped = submission is self._submission, (id(submission), run), self._memory.stopped
-        if theirs and run in self.waiting:
-            raise MachineFault("The grader had not come to this run.")
+        key = id(submission), run
         if key in self._faults:
             raise self._faults[key].with_traceback(None)
+        stopped_before = self._memory.stopped
         try:
             observed = self._executor.observe(submission, run, others, shown)
-            if self._memory.stopped > stopped:
-                if not theirs:
+            if self._memory.stopped > stopped_before:
+                if submission is not self._submission:
                     raise MachineFault(f"{submission.student} needs more than {self._memory.megabytes} MB of memory.")
                 self.starved.update(observed)
         except MachineFault as fault:
@@ -49,45 +48,49 @@ class _Gate:
         return observed
 
 
-def stages(assignment: Assignment, executor: Observing, memory: Memory, submission: Submission) -> Iterator[Result]:
-    """A result after each process of the student's. The last adds only the hints, for which known mistakes are run."""
-    gate = _Gate(executor, memory, submission, list(dict.fromkeys(assignment.leaders.values())))
-    hinting = Grader(assignment, gate)
-    valid = tuple(variant for variant in assignment.variants if not isinstance(variant, Mistake))
-    grader = Grader(dataclasses.replace(assignment, variants=valid), gate, hinting.goldens)
+def stages(
+    assignment: Assignment, executor: Observing, memory: MemoryLimit, submission: Submission
+) -> Iterator[Result]:
+    """Yield a result after each of the student's processes, and a last one with hints, for which mistakes are run."""
+    within = _WithinContainer(executor, memory, submission)
+    grader = Grader(assignment, within)
     for run in assignment.runs:
         grader.goldens.reference(run)
     seen = grader.observer(submission)
+    later = list(dict.fromkeys(assignment.leaders.values()))
     while True:
-        del gate.waiting[:1]
-        result = _spared(assignment, grader.mark(submission, seen=seen).result, gate.starved, memory)
+        later = later[1:]
+        postponed = {run for run, leader in assignment.leaders.items() if leader in later}
+        work = grader.grade(seen, postponed=postponed, hints=False)
+        result = _allowing_for_memory(assignment, work.result, within.starved, memory)
         yield result
-        if not gate.waiting:
+        if not later:
             break
     if assignment.mistakes and any(mark.lost > 0 for mark in result.questions):
-        yield _spared(assignment, hinting.mark(submission, seen=seen).result, gate.starved, memory)
+        yield _allowing_for_memory(assignment, grader.grade(seen).result, within.starved, memory)
 
 
-def _spared(assignment: Assignment, result: Result, starved: set[Run], memory: Memory) -> Result:
-    """What a starved run earned is kept. What it lost might have been earned on a larger machine."""
+def _allowing_for_memory(assignment: Assignment, result: Result, starved: set[Run], memory: MemoryLimit) -> Result:
+    """Leave to a person what the starved runs lost, since they might have earned it on a larger machine."""
     if not starved:
         return result
     doubt = Finding(
         None,
         f"Your code ran out of memory on this machine, which has {memory.megabytes:,} MB in all.",
-        "Look for a list or array that grows far too large.",
+        advice="Look for a list or array that grows far too large.",
     )
-
-    def spared(question: Question, mark: Mark) -> Mark:
-        if starved.isdisjoint(run for check in (*question.superseded, *question.checks) for run in check.runs):
-            return mark
-        parts = [
-            msgspec.structs.replace(part, finding=doubt) if part.finding.status in ("fail", "partial") else part
-            for part in mark.findings
-        ]
-        return mark_of(question, parts, ())
-
-    marks = tuple(map(spared, assignment.questions, result.questions))
+    marks = []
+    for question, mark in zip(assignment.questions, result.questions, strict=True):
+        runs = {run for check in (*question.superseded, *question.checks) for run in check.runs}
+        marks.append(mark if runs.isdisjoint(starved) else _with_losses_replaced(question, mark, doubt))
     score, _, pending = totals(marks)
     problems = (doubt,) if result.problems else ()  # They would name the rubric's limit, which was not reached.
-    return msgspec.structs.replace(result, questions=marks, score=score, pending=pending, problems=problems)
+    return msgspec.structs.replace(result, questions=tuple(marks), score=score, pending=pending, problems=problems)
+
+
+def _with_losses_replaced(question: Question, mark: Mark, doubt: Finding) -> Mark:
+    parts = []
+    for part in mark.findings:
+        is_loss = part.finding.status in ("fail", "partial")
+        parts.append(msgspec.structs.replace(part, finding=doubt) if is_loss else part)
+    return mark_of(question, parts, hints=())

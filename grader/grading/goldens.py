@@ -18,7 +18,7 @@ class Goldens:
 
     def __init__(self, assignment: Assignment, executor: Observing) -> None:
         self._folder = assignment.folder / "solution"
-        self._reference = Observer(assignment, executor, assignment.solution)
+        self.solution = Observer(assignment, executor, assignment.solution)
         self.variants = {
             variant: Observer(assignment, executor, assignment.submission(variant.name, variant), shown=False)
             for variant in assignment.variants
@@ -26,11 +26,12 @@ class Goldens:
         self.alternatives = [seen for variant, seen in self.variants.items() if isinstance(variant, Alternative)]
 
     def reference(self, run: Run) -> Observation:
-        golden = self._reference(run)
+        """Return what the reference does on a run. Refuse the rubric if it stops early there."""
+        golden = self.solution(run)
         if early := next(troubles(golden, run), None):
             problem = early.message.replace("Your program", "it")
             raise RubricError(
-                f"{self._folder / self._reference.submission.locate(run.entry)}: on `{run.command}` {problem}"
+                f"{self._folder / self.solution.submission.locate(run.entry)}: on `{run.command}` {problem}"
             )
         return golden
 
@@ -44,7 +45,7 @@ def _stem(assignment: Assignment, run: Run) -> Path:
 
 
 def storable(golden: Observation, pictures: bool = False) -> Observation:
-    """Without what differs from machine to machine, and what tells of the solution's own code."""
+    """Return a golden without what differs from machine to machine, and what tells of the solution's own code."""
     replace = msgspec.structs.replace
     return replace(
         golden,
@@ -61,7 +62,7 @@ def storable(golden: Observation, pictures: bool = False) -> Observation:
 
 
 def write_golden(assignment: Assignment, run: Run, golden: Observation) -> list[Path]:
-    """The output as it was printed, and beside it the rest."""
+    """Write the output as it was printed, and beside it the rest. Return the paths."""
     rest = msgspec.structs.replace(storable(golden), stdout="")
     text, data = (_stem(assignment, run).with_suffix(suffix) for suffix in (".txt", ".json"))
     text.parent.mkdir(parents=True, exist_ok=True)

@@ -11,10 +11,11 @@ from grader.execution import MachineFault, Notebook
 from grader.intake import FileAmbiguous, FileMissing
 from grader.rubric import Question, Rule
 
-_NOT_GRADED = "The grader failed here, so this is not marked yet. That is no fault of yours."
+NOT_GRADED = Finding(None, "The grader failed here, so this is not marked yet. That is no fault of yours.", error=True)
 
 
 def judge(question: Question, check: Check, evidence: Evidence) -> Finding:
+    """Apply a check. A missing file is a loss, an ambiguous one goes to a person, and an exception is an error."""
     if evidence.submission.refusal:
         return Finding(None, evidence.submission.refusal, "Hand in a plain zip of your own files.")
     try:
@@ -34,7 +35,7 @@ def judge(question: Question, check: Check, evidence: Evidence) -> Finding:
 
 
 def _allowing_for_doubt(finding: Finding, question: Question, check: Check, evidence: Evidence) -> Finding:
-    """A loss that a missing or changed library may have caused is no verdict."""
+    """Leave to a person a loss that a missing or changed library may have caused."""
     if finding.status == "pass" or finding.library or check.manual or isinstance(question, Rule):
         return finding
     for host in dict.fromkeys(run.host for run in check.runs if not run.host.hidden):
@@ -48,7 +49,13 @@ def _allowing_for_doubt(finding: Finding, question: Question, check: Check, evid
 
 
 def failure(error: Exception) -> Finding:
-    """Call it while handling `error`."""
-    expected = isinstance(error, MachineFault | OSError)
-    reason = str(error) if expected else traceback.format_exc()
-    return Finding(None, _NOT_GRADED, private=reason.encode(errors="backslashreplace").decode(), error=True)
+    """Make the finding for a fault of the grader or the machine, with the reason for the instructor."""
+    is_foreseen = isinstance(error, MachineFault | OSError)
+    reason = str(error) if is_foreseen else "".join(traceback.format_exception(error))
+    return NOT_GRADED.but(private=reason.encode(errors="backslashreplace").decode())
+
+
+def reason_for_error(finding: Finding) -> str:
+    """Return the last line of the reason that `failure` noted."""
+    lines = finding.private.strip().splitlines()
+    return lines[-1] if lines else "no reason was given"

@@ -1,71 +1,85 @@
 """Recognise, in a student's work, the alternatives and the known mistakes of the rubric."""
 
 import dataclasses
-from collections.abc import Mapping
 
 from grader.checks import Check, Evidence, Finding
 from grader.rubric import Assignment, Mistake, Question
 
+from .findings import Losses
 from .goldens import Goldens
 from .judging import judge
 from .observer import Observer
 
-Losses = Mapping[Question, Mapping[Check, Finding]]
-
 
 class MistakeMatcher:
+    """Compares a student's work with the variants of the reference. A variant is run only when it is needed."""
+
     def __init__(self, assignment: Assignment, goldens: Goldens) -> None:
-        self._assignment, self._goldens = assignment, goldens
+        self._assignment = assignment
+        self._goldens = goldens
         self._causes: dict[tuple[Mistake, Check], str] = {}
 
     def judge(self, question: Question, check: Check, evidence: Evidence) -> Finding:
-        """The finding against the reference, unless one against an alternative is better."""
+        """Judge a check against the reference, and if that does not pass outright, against each alternative."""
         finding = judge(question, check, evidence)
-        if finding.status in ("fail", "partial") or finding.followed:
-            for alternative in self._goldens.alternatives if finding.cause != "stopped" else ():
-                other = _against(alternative, question, check, evidence)
-                if other.error or (other.status == "pass" and not other.followed):
+        could_be_better = finding.status in ("fail", "partial") or finding.followed
+        if could_be_better and finding.cause != "stopped":
+            for alternative in self._goldens.alternatives:
+                other = _judge_against(alternative, question, check, evidence)
+                if other.error or _passes_outright(other):
                     return other
         return finding
 
     def mistakes_in(self, evidence: Evidence, losses: Losses) -> list[Mistake]:
-        """Those whose every loss the student shares, in the same way. One that another explains is left out."""
-        by_id = {question.id: question for question in losses}
-        found = [
-            mistake
-            for mistake in self._assignment.mistakes
-            if mistake.costs <= by_id.keys()
-            and not self._comes_from_earlier(mistake, losses)
-            and all(
-                any(self._alike(mistake, by_id[id], *loss, evidence) for loss in losses[by_id[id]].items())
-                for id in sorted(mistake.costs)
-            )
-        ]
+        """Find the mistakes whose every loss the student shares, in the same way.
+
+        One that costs only a part of what another costs is left out, since the other explains it.
+        """
+        found = [mistake for mistake in self._assignment.mistakes if self._is_made(mistake, evidence, losses)]
         return [mistake for mistake in found if not any(mistake.costs < other.costs for other in found)]
 
-    def _comes_from_earlier(self, mistake: Mistake, losses: Losses) -> bool:
-        """Whether what looks like the mistake is computed from an answer that is itself wrong."""
-        earlier = {check.label for question in losses if question.id not in mistake.costs for check in losses[question]}
-        return any(
-            check.formula and earlier.intersection(check.formula.sources(self._assignment.tolerances))
-            for question in losses
-            if question.id in mistake.costs
-            for check in losses[question]
-        )
+    def _is_made(self, mistake: Mistake, evidence: Evidence, losses: Losses) -> bool:
+        lost = {question.id: question for question in losses}
+        if not mistake.costs <= lost.keys() or self._follows_from_another_loss(mistake, losses):
+            return False
+        for id in sorted(mistake.costs):
+            question = lost[id]
+            findings = losses[question].items()
+            if not any(self._is_alike(mistake, question, check, finding, evidence) for check, finding in findings):
+                return False
+        return True
 
-    def _alike(self, mistake: Mistake, question: Question, check: Check, finding: Finding, evidence: Evidence) -> bool:
+    def _follows_from_another_loss(self, mistake: Mistake, losses: Losses) -> bool:
+        """Say whether what looks like the mistake is computed from an answer that is itself wrong."""
+        wrong_elsewhere: set[str] = set()
+        computed_from: set[str] = set()
+        for question, findings in losses.items():
+            for check in findings:
+                if question.id not in mistake.costs:
+                    wrong_elsewhere.add(check.label)
+                elif check.formula:
+                    computed_from.update(check.formula.sources(self._assignment.tolerances))
+        return not wrong_elsewhere.isdisjoint(computed_from)
+
+    def _is_alike(
+        self, mistake: Mistake, question: Question, check: Check, finding: Finding, evidence: Evidence
+    ) -> bool:
+        """Say whether the student fails a check as the mistake does: with its values, or for the same cause."""
         if finding.cause in ("stopped", "no code"):  # Two programs that give no answer need have nothing in common.
             return False
+        variant = self._goldens.variants[mistake]
         if not finding.cause:
-            swapped = _against(self._goldens.variants[mistake], question, check, evidence)
-            return swapped.status == "pass" and not swapped.followed
+            return _passes_outright(_judge_against(variant, question, check, evidence))
         if (mistake, check) not in self._causes:
-            seen = self._goldens.variants[mistake]
-            own = judge(question, check, dataclasses.replace(evidence, submission=seen.submission, seen=seen))
-            self._causes[mistake, check] = own.cause
+            of_variant = dataclasses.replace(evidence, submission=variant.submission, seen=variant)
+            self._causes[mistake, check] = judge(question, check, of_variant).cause
         return finding.cause == self._causes[mistake, check]
 
 
-def _against(expected: Observer, question: Question, check: Check, evidence: Evidence) -> Finding:
-    """The finding if a variant were the reference."""
-    return judge(question, check, dataclasses.replace(evidence, solution=expected.submission, expected=expected))
+def _passes_outright(finding: Finding) -> bool:
+    return finding.status == "pass" and not finding.followed
+
+
+def _judge_against(variant: Observer, question: Question, check: Check, evidence: Evidence) -> Finding:
+    """Judge a check as if the variant were the reference."""
+    return judge(question, check, dataclasses.replace(evidence, solution=variant.submission, expected=variant))

@@ -79,6 +79,11 @@ class Mark(msgspec.Struct, frozen=True):
         return [part.finding for part in self.findings if part.points]
 
     @property
+    def reasons(self) -> str:
+        """What the checks that did not pass say, for the instructor."""
+        return " ".join(each.private or each.message for each in self.counted if each.status != "pass").strip()
+
+    @property
     def unreached(self) -> bool:
         """Whether the program stopped before it came to this question."""
         return bool(self.counted) and all(finding.cause == "stopped" for finding in self.counted)

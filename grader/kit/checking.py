@@ -45,7 +45,7 @@ def self_check(kit: Kit, submission: Submission, python: Environment | None = No
         from .outcome import caveat, outcome_of
 
         pages, other_versions = Pages(kit, goldens.for_page), [] if python else _other_versions(kit)
-        work = grader.mark(submission, seen=seen)
+        work = grader.grade(seen)
     _, also_missing = required(submission, [name for name in kit.manifest.hand_in if name not in kit.files])
     notes = (*work.result.notes, *also_missing, *other_versions)
     outcome = outcome_of(kit, msgspec.structs.replace(work.result, notes=notes))

@@ -6,6 +6,7 @@ from typing import Literal
 
 from grader.checks import Finding
 from grader.grading import Mark, Result
+from grader.grading.judging import reason_for_error
 from grader.grading.result import Part
 from grader.observation import Place
 from grader.reporting.text import inert, points
@@ -112,7 +113,7 @@ def one_line(text: str) -> str:
 
 def _verdict(mark: Mark, share: Points) -> Verdict:
     if errors := [finding for finding in mark.counted if finding.error]:
-        reason = (errors[0].private.strip().splitlines() or ["no reason was given"])[-1]
+        reason = reason_for_error(errors[0])
         return Verdict(mark.id, mark.title, "error", one_line(f"This could not be checked: {reason}"))
     faults = [part.finding for part in mark.findings if part.finding.status != "pass" and not _is_written(part)]
     if faults:

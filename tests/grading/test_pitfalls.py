@@ -12,6 +12,7 @@ from kits import public_findings, released, small_course
 
 from grader.execution import Executor
 from grader.grading import Grader
+from grader.grading.vetting import grade_reference
 from grader.intake import Submission
 from grader.rubric import load_assignment
 
@@ -105,11 +106,12 @@ def test_a_loop_does_not_wait_out_each_of_fifty_cases(assignment, executor):
 
 def test_a_work_folder_that_cannot_be_made_is_no_zero(assignment, executor, tmp_path):
     loaded = load_assignment(str(assignment))
-    marker = Grader(loaded, executor)
-    marker.vet()
+    grader = Grader(loaded, executor)
+    grade_reference(grader)
     for scratch in tmp_path.iterdir():
         shutil.rmtree(scratch)
-    assert [mark.status for mark in marker.mark(loaded.solution).result.questions[:2]] == ["error", "error"]
+    result = grader.grade(grader.observer(loaded.solution)).result
+    assert [mark.status for mark in result.questions[:2]] == ["error", "error"]
 
 
 def test_shell_lines_in_a_notebook_do_nothing_even_unconfined(assignment, tmp_path):

@@ -1,0 +1,99 @@
+"""Choose where `grader grade` runs code, and put the store's cache of observations in front of it."""
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.execution import Executor, Observing, why_unconfinable
+from grader.gradebook import Store
+from grader.gradebook.digests import digest, setting_of
+from grader.gradebook.observation_cache import ObservationCache
+from grader.platforms import Student
+from grader.refusal import Refusal
+from grader.reporting.terminal import say
+from grader.rubric import Assignment
+
+from .preparation import default_jobs, executor_for, reseeded
+
+_WAYS_OUT = (
+    "Grade on a Linux machine, in WSL 2, or in a container on a recent Linux kernel. "
+    "Or pass --unconfined, which lets student code do all that you can."
+)
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """The command's options on where and how student code runs."""
+
+    jobs: int | None = None
+    requirements: Path | None = None
+    unconfined: bool = False
+    cluster: str | None = None
+
+
+class Executors:
+    """The executors of one `grader grade`. Each runs only what the store has not seen."""
+
+    def __init__(
+        self, assignment: Assignment, store: Store, local: Executor, cluster: Observing | None, at_a_time: int
+    ) -> None:
+        self._assignment = assignment
+        self._store = store
+        self._local = local
+        self._setting = setting_of(local, local.confined)
+        self.at_a_time = at_a_time
+        self.course = ObservationCache(store, assignment, local, self._setting, "course")
+        """For the reference and its variants, which always run on this machine."""
+        if cluster:
+            self.students = ObservationCache(store, assignment, cluster, setting_of(local, confined=True), "class")
+        else:
+            self.students = ObservationCache(store, assignment, local, self._setting, "class")
+
+    @contextlib.contextmanager
+    def reseeded(self, seed: int) -> Iterator[Observing]:
+        """Open an executor for the reference in which hashes and unseeded generators start from `seed`."""
+        with reseeded(self._local, seed) as executor:
+            setting = digest(self._setting, seed)
+            cache = ObservationCache(self._store, self._assignment, executor, setting, f"seed {seed}")
+            yield cache
+        cache.forget_unused([self._assignment.solution.student])
+
+    def forget_unused(self, graded: Sequence[str]) -> None:
+        """Drop from the store the observations that these students and the reference no longer need."""
+        self.students.forget_unused(graded)
+        self.course.forget_unused([self._assignment.solution.student, *self.course.ran])
+
+
+@contextlib.contextmanager
+def open_executors(
+    assignment: Assignment, store: Store, running: RunOptions, confined: bool, private: Sequence[Path]
+) -> Iterator[Executors]:
+    """Start the executors. No run may be able to read the `private` paths."""
+    with executor_for(assignment, confined, private, running.requirements) as local:
+        if not running.cluster:
+            yield Executors(assignment, store, local, cluster=None, at_a_time=running.jobs or default_jobs())
+            return
+        from grader.execution.cluster.client import Cluster
+
+        with Cluster(running.cluster, local, lambda text: say(text, "yellow", stderr=True)) as cluster:
+            yield Executors(assignment, store, local, cluster=cluster, at_a_time=running.jobs or cluster.slots)
+
+
+def can_confine(assignment: Assignment, students: Mapping[str, Student], running: RunOptions) -> bool:
+    """Say whether runs on this machine are confined. Refuse to run students' code otherwise, unless told to."""
+    if running.unconfined:
+        return False
+    reason = why_unconfinable()
+    if not reason:
+        return True
+    # With a cluster, only the instructor's own code runs here.
+    if running.cluster or _is_sample_class(assignment, students):
+        return False
+    raise Refusal(f"Student code cannot be confined here: {reason}. {_WAYS_OUT}")
+
+
+def _is_sample_class(assignment: Assignment, students: Mapping[str, Student]) -> bool:
+    """Tell the sample class by its content: the instructor's own code needs no confinement, wherever it lies."""
+    samples = {sample.student: sample.files for sample in assignment.samples()}
+    return all(name in samples and student.read().files == samples[name] for name, student in students.items())

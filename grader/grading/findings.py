@@ -1,0 +1,81 @@
+"""The findings of all of a rubric's checks on one submission."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from grader.checks import Check, Finding
+from grader.execution import Run
+from grader.rubric import Question
+
+from .result import Part
+
+_NOT_ATTEMPTED = ("missing file", "missing function", "no code")
+Losses = Mapping[Question, Mapping[Check, Finding]]
+
+
+class Findings:
+    """Judges the checks in the rubric's order, so that a loss which builds on an earlier one is not charged again."""
+
+    def __init__(self, questions: Sequence[Question], judge: Callable[[Question, Check], Finding]) -> None:
+        self._questions = questions
+        self._counted: dict[Check, Finding] = {}
+        self._in_self_check: dict[Check, Finding] = {}
+        """What a student's kit finds. It knows nothing of earlier losses on hidden checks."""
+        wrong: list[str] = []
+        wrong_in_self_check: list[str] = []
+        for question in questions:
+            for check in (*question.superseded, *question.checks):
+                finding = judge(question, check)
+                self._counted[check] = _charged_once(finding, check, wrong)
+                self._in_self_check[check] = _charged_once(finding, check, wrong_in_self_check)
+            if not _all_pass(question.checks, self._counted):
+                wrong.append(question.id)
+            if not _all_pass(question.public, self._in_self_check):
+                wrong_in_self_check.append(question.id)
+
+    def losses(self) -> Losses:
+        """Return the findings that cost points, by question and check."""
+        losses: dict[Question, dict[Check, Finding]] = {}
+        for question in self._questions:
+            for check in question.checks:
+                if self._counted[check].status in ("fail", "partial"):
+                    losses.setdefault(question, {})[check] = self._counted[check]
+        return losses
+
+    def runs_behind_losses(self) -> list[Run]:
+        """Return the runs of the checks that did not pass, unless a public run is known to be the reason."""
+        runs: list[Run] = []
+        for check, finding in self._counted.items():
+            decided_in_public = check.reports_hidden_failures and not finding.private
+            if finding.status != "pass" and not finding.error and not decided_in_public:
+                runs += check.runs
+        return runs
+
+    def changed_libraries(self) -> tuple[str, ...]:
+        """Name the libraries whose change may have caused a finding."""
+        return tuple(sorted({finding.library for finding in self._counted.values() if finding.library}))
+
+    def parts_of(self, question: Question) -> list[Part]:
+        """List a question's findings with their points. A public one that does not count has 0 points."""
+        parts = [Part("public", 0.0, check.manual, self._in_self_check[check]) for check in question.superseded]
+        for check, points in zip(question.checks, question.shares(), strict=True):
+            finding = self._counted[check]
+            if check in question.private:
+                parts.append(Part("private", points, check.manual, finding))
+            elif finding == self._in_self_check[check]:
+                parts.append(Part("public", points, check.manual, finding))
+            else:
+                parts.append(Part("public", 0.0, check.manual, self._in_self_check[check]))
+                parts.append(Part("private", points, check.manual, finding))
+        return parts
+
+
+def _all_pass(checks: Iterable[Check], findings: Mapping[Check, Finding]) -> bool:
+    return all(findings[check].status == "pass" for check in checks if not check.manual)
+
+
+def _charged_once(finding: Finding, check: Check, wrong: Sequence[str]) -> Finding:
+    """Leave a loss to a person if the check builds on one of the `wrong` questions."""
+    earlier = [id for id in check.needs if id in wrong]
+    if not earlier or finding.status not in ("fail", "partial") or finding.cause in _NOT_ATTEMPTED:
+        return finding
+    return finding.but(credit=None, advice=f"That may come from {earlier[0]}, so a person will decide.")
