@@ -25,6 +25,15 @@ def grader(*args, cwd=None, env=None, python=sys.executable, **options):
     )
 
 
+def no_sandbox():
+    """As a `preexec_fn`, keep the grader from starting any fork server."""
+    import pyseccomp
+
+    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    rules.add_rule(pyseccomp.ERRNO(1), "socketpair")
+    rules.load()
+
+
 def write(folder, files):
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():

@@ -1,7 +1,7 @@
 """A rubric that would give wrong grades is refused by every command that grades with it or hands it out."""
 
 import pytest
-from classroom import course, grade, grader
+from classroom import course, grade, grader, no_sandbox
 
 PUBLIC = """
 work = Module("work.py")
@@ -50,14 +50,6 @@ def test_chance_that_the_rubric_allows_for_is_accepted_and_not_tried_again(tmp_p
     assignment = assignment_with(tmp_path, BY_CHANCE["the order of a set"], any_order=True)
     students = {"ada": {"work.py": "def f(text): return text.split()"}}
     assert grade(tmp_path, students, assignment=assignment).result("ada")["score"] == 2
-
-    def forbid_processes():
-        import pyseccomp
-
-        rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-        rules.add_rule(pyseccomp.ERRNO(1), "socketpair")
-        rules.load()
-
-    again = grade(tmp_path, students, assignment=assignment, preexec_fn=forbid_processes)
+    again = grade(tmp_path, students, assignment=assignment, preexec_fn=no_sandbox)
     assert again.done.returncode == 0, again.done.stderr
     assert "Code was run for 0 of 1" in again.done.stdout
