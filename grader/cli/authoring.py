@@ -21,7 +21,12 @@ def new(
 
     if functions and notebook:
         raise typer.BadParameter("Choose one of --functions and --notebook.")
-    raise typer.Exit(new(name, "functions" if functions else "notebook" if notebook else "script"))
+    kind = "script"
+    if functions:
+        kind = "functions"
+    elif notebook:
+        kind = "notebook"
+    raise typer.Exit(new(name, kind))
 
 
 @app.command()

@@ -57,7 +57,10 @@ def release(
         from grader.commands.autograder import release_autograder
 
         reveal = (visibility or Reveal.after_published).value
-        raise typer.Exit(release_autograder(assignment, out, data, reveal, minutes or 10, late, holidays))
+        status = release_autograder(
+            assignment, out=out, data=data, visibility=reveal, minutes=minutes or 10, zone=late, holidays=holidays
+        )
+        raise typer.Exit(status)
     if visibility or minutes or late or holidays:
         raise Refusal("--visibility, --minutes, --late and --holidays need --gradescope.")
     from grader.commands.release import release

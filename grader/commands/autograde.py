@@ -27,14 +27,15 @@ _NOBODY = 65534
 
 
 def prove(root: Path) -> None:
-    """It also fills the caches of fonts and data, which every submission's container then starts with."""
+    """Grade the reference as the image is built. That also fills the caches with which every container starts."""
     _, assignment = unpacked(root / "autograder/source")
-    *_, result = _marking(root, assignment, assignment.submission("trial"))
+    *_, result = _results_by_stage(root, assignment, assignment.submission("trial"))
     require_full_marks(result)
     say("The reference loses no point.")
 
 
 def require_full_marks(result: Result) -> None:
+    """Refuse a reference that loses a point or leaves one undecided."""
     for mark in result.questions:
         if mark.lost > 0 or mark.undecided or mark.status == "error":
             notes = (finding.private for finding in mark.counted)
@@ -44,11 +45,13 @@ def require_full_marks(result: Result) -> None:
 
 
 def grade(root: Path) -> None:
-    started, home = time.monotonic(), root / "autograder"
+    """Grade the submission, and write `results.json` after each stage."""
+    started = time.monotonic()
+    home = root / "autograder"
     settings, assignment = unpacked(home / "source")
     late = lateness(home / "submission_metadata.json", assignment.late, settings, home / "source")
     submission = read_submission("submission", home / "submission", frozenset(assignment.inputs))
-    for result in _marking(root, assignment, submission):
+    for result in _results_by_stage(root, assignment, submission):
         results = results_of(assignment, result, late, settings.visibility, time.monotonic() - started)
         results.write(home / "results/results.json")
     for mark in result.questions:
@@ -57,7 +60,7 @@ def grade(root: Path) -> None:
                 say(f"{mark.id}: {finding.private}")
 
 
-def _marking(root: Path, assignment: Assignment, submission: Submission) -> Iterator[Result]:
+def _results_by_stage(root: Path, assignment: Assignment, submission: Submission) -> Iterator[Result]:
     if os.geteuid():
         raise MachineFault("The autograder must start as root, so that student code can run as another user.")
     say(f"Student code runs as nobody, {'without' if why_unconfinable() else 'with'} Landlock.")

@@ -1,4 +1,4 @@
-"""`grader release --gradescope`."""
+"""`grader release --gradescope`: write the autograder zip, once it is proved on the reference."""
 
 import io
 import tempfile
@@ -23,6 +23,7 @@ from .preparation import vetted_grader
 
 def release_autograder(
     name: str,
+    *,
     out: Path | None,
     data: Path | None,
     visibility: str,
@@ -37,16 +38,21 @@ def release_autograder(
         raise Refusal("--holidays needs --late.")
     path = contents.destination(assignment, out)
     settings = Settings(
-        assignment.name, visibility, bool(data), zone, f"holidays{holidays.suffix}" if holidays else None
+        assignment=assignment.name,
+        visibility=visibility,
+        real_data=bool(data),
+        zone=zone,
+        holidays=f"holidays{holidays.suffix}" if holidays else None,
     )
     files = contents.course_files(assignment) | contents.own_files(assignment, settings, minutes)
     files["constraints.txt"] = bundle.engine_pins().encode()
     if holidays and settings.holidays:
         files[settings.holidays] = holidays.read_bytes()
     with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
-        bundle.write_engine(engine := Path(scratch, "engine"), without=["flask"])
+        engine, source = Path(scratch, "engine"), Path(scratch, "source")
+        bundle.write_engine(engine, without=["flask"])
         archive = contents.zipped(files | {f"engine/{name}": data for name, data in files_in(engine).items()})
-        zipfile.ZipFile(io.BytesIO(archive)).extractall(source := Path(scratch, "source"))
+        zipfile.ZipFile(io.BytesIO(archive)).extractall(source)
         _prove(source)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(archive)
@@ -56,15 +62,17 @@ def release_autograder(
 
 
 def _prove(source: Path) -> None:
-    """With nothing but the zip's files, so that a fault shows now and not in a student's result."""
+    """Grade the reference with nothing but the zip's files, so that a fault shows now and not in a student's result."""
     settings, assignment = unpacked(source)
     if assignment.late:
-        judged(assignment.late, settings, source, now := datetime.now(UTC), now)
+        now = datetime.now(UTC)
+        judged(assignment.late, settings, source, due=now, handed_in=now)
     with vetted_grader(assignment) as (_, reference):
         require_full_marks(reference.result)
 
 
 def _advise(assignment: Assignment, settings: Settings, minutes: int) -> None:
+    """Say what to set on Gradescope."""
     automatic = sum(map(automatic_points, assignment.questions))
     say(f"Set the autograder's points to {points(automatic)}, and its timeout to {minutes} minutes or more.")
     manual = {

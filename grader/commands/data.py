@@ -1,4 +1,4 @@
-"""`grader data`."""
+"""`grader data`: download the real data sets."""
 
 from pathlib import Path
 

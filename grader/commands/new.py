@@ -1,4 +1,4 @@
-"""`grader new`."""
+"""`grader new`: write a small working assignment from a scaffold."""
 
 import os
 import re

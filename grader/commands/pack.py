@@ -1,4 +1,4 @@
-"""`grader pack`."""
+"""`grader pack`: write the archive that a student hands in."""
 
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
@@ -19,16 +19,19 @@ def pack(words: Sequence[str], incomplete: bool) -> int:
     for fault in faults:
         say(fault, "yellow" if incomplete else "red")
     if faults and not (incomplete and found):
-        say("Nothing was packed." + " To hand in what you have, add --incomplete." * bool(found))
+        say("Nothing was packed. To hand in what you have, add --incomplete." if found else "Nothing was packed.")
         return 1
-    for wanted, path in ((wanted, path) for wanted, path in found.items() if not wanted.startswith(EVERY)):
+    for wanted, path in found.items():
+        if wanted.startswith(EVERY):
+            continue
         if kit.is_untouched(path, work.files[path]):
             say(f"`{path}` is still the starter. Have you saved your work?", "yellow")
         elif "*" in wanted and path in kit.manifest.starter and packing.is_zip(kit.archive):
             say(f"`{path}` still has the starter's name. See whether the task asks you to change it.", "yellow")
     if not packing.is_zip(kit.archive):
         return _one_file(kit, list(found.values()), words)
-    archive, files = kit.root / packing.filled(kit.archive, words), packing.contents(kit, work, found)
+    archive = kit.root / packing.filled(kit.archive, words)
+    files = packing.contents(kit, work, found)
     archive.write_bytes(packing.zipped(files))
     for name in found.values():
         if name not in files:
@@ -39,9 +42,13 @@ def pack(words: Sequence[str], incomplete: bool) -> int:
 
 
 def _one_file(kit: Kit, paths: list[str], words: Sequence[str]) -> int:
-    """A copy under the right name would be a rival to the original, and the name may be part of what is checked."""
+    """Say whether the one file to hand in is rightly named.
+
+    It is not copied: a copy would be a rival to the original, and the name may be part of what is checked.
+    """
     own = next((path for path in paths if path.endswith(PurePosixPath(kit.archive).suffix)), paths[0])
-    name, wanted = PurePosixPath(own).name, packing.filled(kit.archive, words) if words else None
+    name = PurePosixPath(own).name
+    wanted = packing.filled(kit.archive, words) if words else None
     is_placeholder = own in kit.manifest.starter and bool(packing.fields(kit.archive))
     if name == wanted or (not wanted and packing.fits(kit.archive, name) and not is_placeholder):
         say(f"Hand in {kit.root / own}", "bold green")

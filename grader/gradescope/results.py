@@ -27,6 +27,8 @@ _WHEN = {"after_published": "once grades are published", "after_due_date": "afte
 
 
 class Test(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One entry of `tests`."""
+
     name: str
     output: str
     visibility: str
@@ -36,6 +38,8 @@ class Test(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Results(msgspec.Struct, frozen=True):
+    """The content of `results.json`."""
+
     score: float
     output: str
     tests: tuple[Test, ...] = ()
@@ -56,12 +60,15 @@ NOT_GRADED = Results(0, _UNFINISHED)
 
 
 def automatic_points(question: Question) -> float:
-    """Those that the autograder gives. The rest belong in Gradescope's manual grading."""
+    """Return the points that the autograder gives. The rest belong in Gradescope's manual grading."""
+    if isinstance(question, Rule):
+        return 0
     shares = zip(question.checks, question.shares(), strict=True)
-    return 0 if isinstance(question, Rule) else round(sum(share for check, share in shares if not check.manual), 2)
+    return round(sum(share for check, share in shares if not check.manual), 2)
 
 
 def results_of(assignment: Assignment, result: Result, late: Lateness, visibility: str, seconds: float) -> Results:
+    """Turn a result into Gradescope's form. `visibility` says when all that depends on a hidden check is shown."""
     pairs = list(zip(assignment.questions, result.questions, strict=True))
     secret = any(question.private for question in assignment.questions)
     later = visibility if secret else "visible"
@@ -70,63 +77,69 @@ def results_of(assignment: Assignment, result: Result, late: Lateness, visibilit
     penalty = late.penalty(result.score, result.max_score)
     tests = [test for question, mark in pairs for test in _tests(question, mark, later)]
     if penalty:
-        tests.append(Test("Lateness", _text([late.message]), later, "failed", -penalty, 0))
+        tests.append(Test("Lateness", _text([late.message]), later, status="failed", score=-penalty, max_score=0))
     score = round(result.score - penalty, 2)
     tests.append(Test("Summary", _text(_summary(pairs, score, automatic, bool(manual and late.percent))), later))
-    output = [
-        _UNFINISHED * result.has_error,
-        *(text for problem in result.problems for text in _told(problem)),
-        *result.notes,
-        late.message,
-        f"Hidden checks follow the public ones. They and the total are shown {_WHEN[visibility]}." * secret,
-        f"{points(manual)} of the {points(result.max_score)} points are marked by hand." * bool(manual),
-        f"Expected values come from {result.data}.",
-    ]
+    output = [_UNFINISHED] if result.has_error else []
+    for problem in result.problems:
+        output += _paragraphs(problem)
+    output += [*result.notes, late.message]
+    if secret:
+        output.append(f"Hidden checks follow the public ones. They and the total are shown {_WHEN[visibility]}.")
+    if manual:
+        output.append(f"{points(manual)} of the {points(result.max_score)} points are marked by hand.")
+    output.append(f"Expected values come from {result.data}.")
     return Results(score, _text(output), tuple(tests), round(seconds))
 
 
 def _tests(question: Question, mark: Mark, later: str) -> Iterator[Test]:
-    name, counted = inert(f"{mark.id} {mark.title}".strip()), [part for part in mark.findings if part.points]
+    """Yield a question's test, and before it one for its public checks if private ones decide the score."""
+    name = inert(f"{mark.id} {mark.title}".strip())
+    counted = [part for part in mark.findings if part.points]
     if not question.private:
         yield _scored(name, question, mark, counted, "visible")
         return
     public = [part for part in mark.findings if part.part == "public"]
     if public:
-        verdicts = {part.finding.status for part in public if not (part.manual and part.finding.status == "review")}
-        said = _text(text for part in public for text in _told(part.finding))
-        yield Test(f"{name}: public checks", said, "visible", _status(verdicts))
+        said = _text(text for part in public for text in _paragraphs(part.finding))
+        yield Test(f"{name}: public checks", said, "visible", status=_status(public))
     yield _scored(f"{name}: hidden checks", question, mark, counted, later)
 
 
 def _scored(name: str, question: Question, mark: Mark, parts: list[Part], visibility: str) -> Test:
-    """Points that nobody has decided are left out of `max_score` too, so that they do not show as lost."""
+    """Make the test that carries the score. Undecided points are left out of its maximum, so as not to look lost."""
     most, waiting = automatic_points(question), _waiting(mark)
-    said = [text for part in parts for text in _told(part.finding)]
-    status = _status({part.finding.status for part in parts if not (part.manual and part.finding.status == "review")})
+    said = [text for part in parts for text in _paragraphs(part.finding)]
+    status = _status(parts)
     if mark.status == "error":
         return Test(f"{name} (not graded yet)", "The grader did not finish this. It is not a zero.", visibility)
     if isinstance(question, Rule):
-        name += " (waits for a person)" * (mark.status == "review")
-        return Test(name, _text(said), visibility, status, mark.score, 0)
+        if mark.status == "review":
+            name += " (waits for a person)"
+        return Test(name, _text(said), visibility, status=status, score=mark.score, max_score=0)
     if waiting:
         name += " (waits for a person)"
         said.append(f"Points that are not lost, but wait for a person: {points(waiting)}.")
     if manual := round(mark.max_score - most, 2):
-        name += " (marked by hand)" * (not most)
+        if not most:
+            name += " (marked by hand)"
         said.append(f"Points that are marked by hand: {points(manual)}.")
     if decided := max(round(most - waiting, 2), mark.score):
-        return Test(name, _text(said), visibility, status, mark.score, decided)
-    return Test(name, _text(said), visibility, status)
+        return Test(name, _text(said), visibility, status=status, score=mark.score, max_score=decided)
+    return Test(name, _text(said), visibility, status=status)
 
 
 def _waiting(mark: Mark) -> float:
-    """The points of automatic checks that could not decide."""
+    """Return the points of automatic checks that could not decide."""
     return round(sum(part.points for part in mark.findings if not part.manual and part.finding.credit is None), 2)
 
 
-def _status(verdicts: Iterable[str]) -> Literal["passed", "failed"] | None:
-    verdicts = set(verdicts)
-    return "failed" if verdicts & {"fail", "partial"} else "passed" if verdicts == {"pass"} else None
+def _status(parts: Iterable[Part]) -> Literal["passed", "failed"] | None:
+    """Sum up findings, apart from the written answers that wait for a marker."""
+    statuses = {part.finding.status for part in parts if not (part.manual and part.finding.status == "review")}
+    if statuses & {"fail", "partial"}:
+        return "failed"
+    return "passed" if statuses == {"pass"} else None
 
 
 def _summary(pairs: list[tuple[Question, Mark]], score: float, automatic: float, late_manual: bool) -> Iterator[str]:
@@ -144,7 +157,8 @@ def _summary(pairs: list[tuple[Question, Mark]], score: float, automatic: float,
         yield f"{', '.join(mark.id for mark in marks if hint in mark.hints)}: {hint}"
 
 
-def _told(finding: Finding) -> Iterator[str]:
+def _paragraphs(finding: Finding) -> Iterator[str]:
+    """Yield what a student is told of a finding, paragraph by paragraph."""
     yield " ".join(filter(None, (finding.message, finding.advice)))
     if finding.status == "pass":
         return

@@ -12,6 +12,8 @@ DATA = "data"
 
 
 class Settings(msgspec.Struct, frozen=True):
+    """The options of `release --gradescope` that the autograder needs."""
+
     assignment: str
     visibility: str
     """Of all that depends on a hidden check."""
@@ -23,6 +25,7 @@ class Settings(msgspec.Struct, frozen=True):
 
 
 def unpacked(source: Path) -> tuple[Settings, Assignment]:
+    """Load the settings and the assignment from the unpacked zip."""
     settings = msgspec.json.decode((source / SETTINGS).read_bytes(), type=Settings)
     folder = source / COURSE / "reference" / settings.assignment
     return settings, load_assignment(str(folder), source / DATA if settings.real_data else None)

@@ -35,13 +35,17 @@ class _Metadata(msgspec.Struct):
 
 
 def lateness(metadata: Path, policy: Late | None, settings: Settings, source: Path) -> Lateness:
+    """Read how late the work is. A group gets the latest of its members' due dates."""
     if not policy:
         return Lateness()
     unknown = Lateness(message=f"It is not known whether this work is late. {_NO_PENALTY}", unsettled=True)
     try:
         known = msgspec.json.decode(metadata.read_bytes(), type=_Metadata)
-        common = known.assignment.due_date
-        dues = [due for user in known.users or [_User()] if (due := (user.assignment or _Dates()).due_date or common)]
+        dues = []
+        for user in known.users or [_User()]:
+            own = user.assignment.due_date if user.assignment else None
+            if due := own or known.assignment.due_date:
+                dues.append(due)
         return judged(policy, settings, source, max(dues), known.created_at) if dues else unknown
     except (OSError, msgspec.DecodeError, Refusal) as error:
         print(f"{metadata.name}: {error}")
@@ -49,6 +53,7 @@ def lateness(metadata: Path, policy: Late | None, settings: Settings, source: Pa
 
 
 def judged(policy: Late, settings: Settings, source: Path, due: datetime, handed_in: datetime) -> Lateness:
+    """Apply the late policy, or without a time zone only say that the work is late."""
     if not settings.zone:
         late = calendar_days(due, handed_in.astimezone(due.tzinfo))
         return Lateness(message=f"This was handed in after the due date. {_NO_PENALTY}") if late else Lateness(0)

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import posixpath
 import re
 import secrets
 from collections.abc import Iterator
@@ -24,7 +25,7 @@ def in_actions() -> bool:
 
 @contextlib.contextmanager
 def commands_stopped() -> Iterator[None]:
-    """Nothing that is printed within can act as a workflow command."""
+    """Keep whatever is printed within the block from acting as a workflow command."""
     if not in_actions():
         yield
         return
@@ -37,7 +38,7 @@ def commands_stopped() -> Iterator[None]:
 
 
 def report(outcome: Outcome, work: GradedWork, folder: Path) -> None:
-    """`folder` is where the work's files lie."""
+    """Print the annotations and append the job summary. `folder` is where the work's files lie."""
     for level, states in (("error", ("fail", "error")), ("warning", ("undecided",))):
         for verdict in [each for each in outcome.faults if each.state in states][:_MAX_ANNOTATIONS]:
             print(_annotation(level, verdict, work, folder))
@@ -57,7 +58,7 @@ def _summary(outcome: Outcome) -> str:
 
 
 def _plain(text: str) -> str:
-    """As text, but for what stands in backticks, which is shown as code."""
+    """Escape text for Markdown. What stands in backticks is shown as code."""
     escaped = re.sub(r"[!-/:-@\[-_{-~]", lambda match: f"&#{ord(match[0])};", text)
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", escaped).replace("`", "&#96;")
 
@@ -65,9 +66,11 @@ def _plain(text: str) -> str:
 def _annotation(level: str, verdict: Verdict, work: GradedWork, folder: Path) -> str:
     properties = {"title": verdict.heading}
     if verdict.place and (found := _line_in_file(verdict.place, work)):
-        path, workspace = folder.resolve() / found[0], Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve()
+        name, line = found
+        path = folder.resolve() / name
+        workspace = Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve()
         if path.is_file() and path.is_relative_to(workspace):
-            properties = {"file": path.relative_to(workspace).as_posix(), "line": str(found[1]), **properties}
+            properties = {"file": path.relative_to(workspace).as_posix(), "line": str(line), **properties}
     listed = ",".join(f"{name}={_escaped(value, '%:,')}" for name, value in properties.items())
     return f"::{level} {listed}::{_escaped(verdict.text, '%')}"
 
@@ -77,9 +80,11 @@ def _escaped(text: str, special: str) -> str:
 
 
 def _line_in_file(place: Place, work: GradedWork) -> tuple[str, int] | None:
+    """Find the submission's file, and the line in it, that a place in a run stands for."""
     for run in work.public:
         entry = work.submission.locate(run.entry)
-        if (name := entry[: entry.rfind("/") + 1] + place.file) in work.submission.files:
+        name = posixpath.join(posixpath.dirname(entry), place.file)
+        if name in work.submission.files:
             return name, place.line
         if is_notebook(entry):
             for cell in cells_of(work.submission, run.entry):
@@ -89,7 +94,10 @@ def _line_in_file(place: Place, work: GradedWork) -> tuple[str, int] | None:
 
 
 def _line_in_notebook(notebook: bytes, cell: int, line: int) -> int:
-    """Jupyter saves each line of a cell on a line of its own. A cell's lines count from its first that is not blank."""
+    """Find a cell's line in the saved file.
+
+    Jupyter saves each line of a cell on a line of its own. A cell's lines count from its first that is not blank.
+    """
     sources = list(re.finditer(rb'(?m)^\s*"source": ?\[\r?\n(?:[ \t]*" *\\n",\r?\n)*|^\s*"source":', notebook))
     if len(sources) < cell:
         return 1

@@ -12,7 +12,7 @@ _HARMLESS = (".git", ".DS_Store")
 
 
 def earlier_files(assignment: Assignment, out: Path) -> dict[str, str]:
-    """The digests of an earlier release in `out`. A folder that holds other work is refused."""
+    """Return the digests of an earlier release in `out`. Refuse a folder that holds other work."""
     sources = [assignment.course / name for name in ("reference", "fixtures", "student_template")]
     if any(map(out.resolve().is_relative_to, sources)):
         raise Refusal(f"{out} is among the course's own files. Choose an --out elsewhere.")
@@ -29,12 +29,14 @@ def earlier_files(assignment: Assignment, out: Path) -> dict[str, str]:
 
 
 def replace_kit(out: Path, earlier: Mapping[str, str], files: Mapping[str, bytes]) -> None:
-    """Only files that are as `release` left them are replaced or removed, and none unless all can be."""
+    """Write the kit. Only files that are as `release` left them are replaced or removed, and none unless all can be."""
     for name in sorted((earlier.keys() | files.keys()) - {MANIFEST}):
         path = out / name
         if not path.resolve().is_relative_to(out.resolve()):
             raise Refusal(f"{path} leads out of {out}. Remove the link, or choose another --out.")
-        known = earlier.get(name), name in files and digest(files[name])
+        known = [earlier.get(name)]
+        if name in files:
+            known.append(digest(files[name]))
         if path.exists() and not (path.is_file() and digest(path.read_bytes()) in known):
             raise Refusal(
                 f"{path} was changed after the last release, so nothing was written. Make the change in the course "
@@ -42,9 +44,11 @@ def replace_kit(out: Path, earlier: Mapping[str, str], files: Mapping[str, bytes
             )
     for name in earlier.keys() - files.keys():
         (out / name).unlink(missing_ok=True)
-    # In a new folder the manifest comes first, so that after an interrupt the folder is still known as a kit.
-    for name in sorted(files, key=lambda name: (name == MANIFEST) == bool(earlier)):
-        write_files(out, {name: files[name]})
+    manifest = {MANIFEST: files[MANIFEST]}
+    if not earlier:  # So that after an interrupt the folder is still known as a kit.
+        write_files(out, manifest)
+    write_files(out, {name: data for name, data in files.items() if name != MANIFEST})
+    write_files(out, manifest)
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:

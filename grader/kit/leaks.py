@@ -23,7 +23,10 @@ _UNTELLING = ("import ", "from ")
 
 
 def refuse_leaks(assignment: Assignment, shipped: Mapping[str, bytes], files: Mapping[str, bytes]) -> None:
-    """`shipped` is the part of the assignment's folder that is public, and `files` are the kit's."""
+    """Refuse a kit in which a file holds a private file, or a few lines of private code.
+
+    `shipped` is the part of the assignment's folder that is public, and `files` are the kit's.
+    """
     # Starters share lines with the solution, and may hold a helper whole. What they earn is tried by running them.
     starters = {name: data for name, data in assignment.starter.files.items() if _is_to_be_filled(assignment, name)}
     given = {line for name, data in starters.items() for line in _lines(name, data)}
@@ -33,16 +36,18 @@ def refuse_leaks(assignment: Assignment, shipped: Mapping[str, bytes], files: Ma
         if is_code and secret in starters.values():
             continue
         for name, (text, own) in texts.items():
-            if name in starters if is_code else name == GOLDENS:  # A hidden run may happen to do as a public one does.
+            if is_code and name in starters:
                 continue
-            # A hidden input may be some rows of the public data.
-            copied = whole == text if files[name] in assignment.inputs.values() else whole in text
+            if not is_code and name == GOLDENS:  # A hidden run may happen to do as a public one does.
+                continue
+            is_public_data = files[name] in assignment.inputs.values()  # A hidden input may be some of its rows.
+            copied = whole == text if is_public_data else whole in text
             if (copied and len(whole) >= 2 * _TELLING) or (is_code and own & passages):
                 raise Refusal(f"The kit's {name} holds {what}, or part of it. Take that out, and release again.")
 
 
 def _secrets(assignment: Assignment, shipped: Mapping[str, bytes]) -> Iterator[tuple[str, bytes, bool]]:
-    """What each is, its content, and whether it is code or solution, of which a few lines are too many."""
+    """Yield each private file's description, its content, and whether it is code, of which a few lines are too many."""
     public = {data for name, data in assignment.inputs.items() if assignment.solution.files.get(name) == data}
     public |= {data.read() for run in assignment.runs if not run.hidden for data in data_of(run)}
     found = [
@@ -67,6 +72,7 @@ def _squeezed(data: bytes) -> bytes:
 
 
 def _lines(name: str, data: bytes) -> list[str]:
+    """Return the lines that are long enough to tell where they come from."""
     text = data.decode(errors="replace")
     if is_notebook(name):
         with contextlib.suppress(FileAmbiguous):
@@ -76,5 +82,6 @@ def _lines(name: str, data: bytes) -> list[str]:
 
 
 def _passages(lines: list[str], given: set[str]) -> set[tuple[str, ...]]:
+    """Return each few lines in a row, without those that students are given."""
     lines = [line for line in lines if line not in given]
     return {tuple(lines[start : start + _IN_A_ROW]) for start in range(len(lines) - _IN_A_ROW + 1)}

@@ -26,6 +26,8 @@ class Points(msgspec.Struct, frozen=True):
 
 
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
+    """What a kit must know of the whole rubric, without its private part."""
+
     format: int = FORMAT
     assignment: str
     data: str
@@ -44,12 +46,12 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def digest(data: bytes) -> str:
-    """The same whichever line ends git has given the file."""
+    """Return a digest of a file that is the same whichever line ends git has given it."""
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 def rubric_folder(assignment: str) -> str:
-    """With `inputs_folder` it mirrors the course, so that a rubric's relative paths hold."""
+    """Return the rubric's folder. With `inputs_folder` it mirrors the course, so that relative paths hold."""
     return f"{HOME}/rubric/{assignment}"
 
 
@@ -72,7 +74,7 @@ def read_manifest(root: Path) -> Manifest:
 
 
 def find_root(path: Path) -> Path:
-    """The kit that holds `path`, or else the current folder."""
+    """Find the kit that holds `path`, or else the one that holds the current folder."""
     for start in (path.resolve(), Path.cwd().resolve()):
         for folder in (start, *start.parents):
             if (folder / MANIFEST).is_file():

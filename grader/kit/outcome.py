@@ -21,6 +21,8 @@ _LONGEST = 1000
 
 @dataclass(frozen=True)
 class Verdict:
+    """What the self-check says of one question, or of a run that stopped early."""
+
     id: str
     title: str
     state: State
@@ -44,6 +46,8 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Outcome:
+    """All that one self-check says."""
+
     title: str
     verdicts: tuple[Verdict, ...]
     stops: tuple[Verdict, ...]
@@ -53,8 +57,11 @@ class Outcome:
 
     @property
     def status(self) -> int:
+        """The exit status of `grader check`."""
         states = {verdict.state for verdict in self.verdicts}
-        return 2 if "error" in states else int(bool(states & {"fail", "undecided"}))
+        if "error" in states:
+            return 2
+        return 1 if states & {"fail", "undecided"} else 0
 
     @property
     def tally(self) -> str:
@@ -79,24 +86,23 @@ class Outcome:
 
 def outcome_of(kit: Kit, result: Result) -> Outcome:
     verdicts = tuple(_verdict(mark, kit.manifest.points[mark.id]) for mark in result.questions)
-    stops = {_told([each]): _place([each]) for each in result.problems}
+    stops = {_messages([each]): _place([each]) for each in result.problems}
     return Outcome(
-        kit.title,
-        verdicts,
-        tuple(Verdict("", "Stopped early", "fail", text, place) for text, place in stops.items()),
-        tuple(map(one_line, result.notes)),
-        caveat(kit),
+        title=kit.title,
+        verdicts=verdicts,
+        stops=tuple(Verdict("", "Stopped early", "fail", text, place=place) for text, place in stops.items()),
+        notes=tuple(map(one_line, result.notes)),
+        caveat=caveat(kit),
     )
 
 
 def caveat(kit: Kit) -> str:
+    """Say how many of the points the self-check does not decide."""
     questions = [question for question in kit.questions if not isinstance(question, Rule)]
     shares = [kit.manifest.points[question.id] for question in questions]
-    total, hidden, manual = (
-        sum(question.points for question in questions),
-        sum(share.hidden for share in shares),
-        sum(share.manual for share in shares),
-    )
+    total = sum(question.points for question in questions)
+    hidden = sum(share.hidden for share in shares)
+    manual = sum(share.manual for share in shares)
     if not hidden and not manual:
         return f"All {points(total)} points are checked here, and none is hidden or manual."
     return (
@@ -106,7 +112,7 @@ def caveat(kit: Kit) -> str:
 
 
 def one_line(text: str) -> str:
-    """Text that is no workflow command: those start a line with `::`, or in their older form hold `##[`."""
+    """Make text one short line that is no workflow command: those start with `::`, or hold `##[`."""
     text = re.sub(r"^::", ": :", inert(" ".join(text.split()))).replace("##[", "## [")
     return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
 
@@ -118,21 +124,25 @@ def _verdict(mark: Mark, share: Points) -> Verdict:
     faults = [part.finding for part in mark.findings if part.finding.status != "pass" and not _is_written(part)]
     if faults:
         state: State = "fail" if any(finding.credit is not None for finding in faults) else "undecided"
-        return Verdict(
-            mark.id, mark.title, state, _told(faults) or "It is not right yet.", _place(faults), mark.unreached
-        )
+        text = _messages(faults) or "It is not right yet."
+        return Verdict(mark.id, mark.title, state, text, place=_place(faults), unreached=mark.unreached)
     if any(not part.manual for part in mark.findings):
         return Verdict(mark.id, mark.title, "pass", "")
-    deciders = ["hidden checks"] * bool(share.hidden) + ["a person"] * bool(share.manual or not share.hidden)
-    return Verdict(mark.id, mark.title, "unchecked", f"Left to {' and '.join(deciders)}.")
+    if not share.hidden:
+        deciders = "a person"
+    elif share.manual:
+        deciders = "hidden checks and a person"
+    else:
+        deciders = "hidden checks"
+    return Verdict(mark.id, mark.title, "unchecked", f"Left to {deciders}.")
 
 
 def _is_written(part: Part) -> bool:
-    """Whether an answer lies ready for a marker, and is not one that they would have to search for."""
+    """Say whether an answer lies ready for a marker, and is not one that they would have to search for."""
     return part.manual and part.finding.status == "review" and bool(part.finding.prose or part.finding.files)
 
 
-def _told(findings: list[Finding]) -> str:
+def _messages(findings: list[Finding]) -> str:
     return one_line(" ".join(dict.fromkeys(text for each in findings for text in (each.message, each.advice))))
 
 

@@ -15,6 +15,7 @@ _FIELD = re.compile(r"\{(\w+)\}")
 
 
 def fields(pattern: str) -> list[str]:
+    """List the parts of an archive's name that are the student's own, such as `netid` in `hw1_{netid}.zip`."""
     return list(dict.fromkeys(_FIELD.findall(pattern)))
 
 
@@ -23,18 +24,24 @@ def is_zip(pattern: str) -> bool:
 
 
 def spelled(pattern: str) -> str:
-    """The pattern as people write it."""
+    """Write the pattern as people do: `hw1_NETID.zip`."""
     return _FIELD.sub(lambda match: match[1].upper(), pattern)
 
 
 def usage(pattern: str) -> str:
-    return " ".join(["grader pack", *(field.upper() for field in fields(pattern) if is_zip(pattern))])
+    """Write the command that packs the work."""
+    words = fields(pattern) if is_zip(pattern) else []
+    return " ".join(["grader pack", *map(str.upper, words)])
 
 
 def filled(pattern: str, words: Sequence[str]) -> str:
-    if len(words) != len(fields(pattern)):
-        quotes = " Put a name of several words in quotes." * (len(words) > len(fields(pattern)) > 0)
-        raise Refusal(f"What you hand in is named {spelled(pattern)}, so run `{usage(pattern)}`.{quotes}")
+    """Put the student's words into the pattern."""
+    wanted = len(fields(pattern))
+    if len(words) != wanted:
+        message = f"What you hand in is named {spelled(pattern)}, so run `{usage(pattern)}`."
+        if 0 < wanted < len(words):
+            message += " Put a name of several words in quotes."
+        raise Refusal(message)
     values = [word.strip().replace(" ", "-") for word in words]
     if wrong := [value for value in values if not re.fullmatch(r"\w[\w'.-]{0,59}", value)]:
         raise Refusal(f"{wrong[0]!r} cannot be part of a file's name. Use at most 60 letters, digits and dashes.")
@@ -42,11 +49,13 @@ def filled(pattern: str, words: Sequence[str]) -> str:
 
 
 def fits(pattern: str, name: str) -> bool:
-    return bool(re.fullmatch(r"[\w'.-]+".join(map(re.escape, _FIELD.split(pattern)[::2])), name))
+    """Say whether a file's name is the pattern with its fields filled in."""
+    fixed_parts = _FIELD.split(pattern)[::2]
+    return bool(re.fullmatch(r"[\w'.-]+".join(map(re.escape, fixed_parts)), name))
 
 
 def required(work: Submission, hand_in: Sequence[str]) -> tuple[dict[str, str], list[str]]:
-    """The path of each file that the rubric asks for, and what keeps the others from being found."""
+    """Return the path of each file that the rubric asks for, and what keeps the others from being found."""
     found, faults = {}, []
     for wanted in hand_in:
         try:
@@ -58,7 +67,7 @@ def required(work: Submission, hand_in: Sequence[str]) -> tuple[dict[str, str], 
 
 
 def contents(kit: Kit, work: Submission, found: dict[str, str]) -> dict[str, bytes]:
-    """All that the self-check saw, less what the runs write anew, with a misnamed file under its right name."""
+    """Return all that the self-check saw, less what the runs write anew, with a misnamed file under its right name."""
     renamed = {
         path: str(PurePosixPath(path).with_name(wanted))
         for wanted, path in found.items()

@@ -12,6 +12,7 @@ _INDENT = " " * 10
 
 
 def summarise(outcome: Outcome, page: str) -> None:
+    """Print what passes, the first faults in full and the rest by id, and the name of the feedback page."""
     say(outcome.title, "bold")
     _list("Pass", [each for each in outcome.verdicts if each.state == "pass"], "", "green")
     alike: dict[str, list[Verdict]] = {}

@@ -18,7 +18,7 @@ _STUDENT = "you"
 
 
 def paths_in(folder: Path) -> Iterator[Path]:
-    """Files, without litter and environments."""
+    """Yield the files below a folder, without litter and virtual environments."""
     for parent, folders, files in os.walk(folder):
         folders[:] = sorted(name for name in folders if not (is_litter(name) or _is_environment(Path(parent, name))))
         yield from (path for name in sorted(files) if not is_litter(name) and (path := Path(parent, name)).is_file())
@@ -29,7 +29,7 @@ def _is_environment(folder: Path) -> bool:
 
 
 def own_files(kit: Kit, path: Path) -> dict[str, Path]:
-    """The files that `read_work` reads. An archive among them is data, or an earlier state of the work."""
+    """Return the files that `read_work` reads. An archive in the kit is data, or an earlier state of the work."""
     if not _means_the_kit(kit, path):
         return {str(each): each for each in (paths_in(path) if path.is_dir() else [path])}
     not_theirs = {*kit.manifest.files, PAGE} - {*kit.manifest.starter}
@@ -41,7 +41,10 @@ def own_files(kit: Kit, path: Path) -> dict[str, Path]:
 
 
 def read_work(kit: Kit, path: Path) -> Submission:
-    """`path` is the kit, one of the student's files in it, or any folder, file or archive that `grade` would take."""
+    """Read a student's work.
+
+    `path` is the kit, one of the student's files in it, or any folder, file or archive that `grade` would take.
+    """
     given = frozenset(kit.inputs)
     if not _means_the_kit(kit, path):
         if (work := read_submission(_STUDENT, path.resolve(), given)).refusal:
@@ -55,8 +58,12 @@ def read_work(kit: Kit, path: Path) -> Submission:
     except Refused as refusal:
         raise Refusal(f"{kit.root} cannot be checked. {refusal} Move what is not your work out of it.") from refusal
     work = Submission(_STUDENT, unpacker.files, given=given)
-    for wanted in (wanted for wanted in kit.manifest.hand_in if not wanted.startswith(EVERY)):
-        work = _without_starter(kit, _choosing(work, path.name, wanted) if path.is_file() else work, wanted)
+    for wanted in kit.manifest.hand_in:
+        if wanted.startswith(EVERY):
+            continue
+        if path.is_file():
+            work = _choosing(work, path.name, wanted)
+        work = _without_starter(kit, work, wanted)
     return work
 
 
@@ -66,7 +73,7 @@ def _means_the_kit(kit: Kit, path: Path) -> bool:
 
 
 def _located(work: Submission, wanted: str, *names: str) -> str | None:
-    """Which of these files would be graded, were there no others."""
+    """Say which of these files would be graded, were there no others."""
     with contextlib.suppress(FileMissing, FileAmbiguous):
         return dataclasses.replace(work, files={name: work.files[name] for name in names}).locate(wanted)
     return None
@@ -77,7 +84,7 @@ def _without(work: Submission, names: list[str]) -> Submission:
 
 
 def _choosing(work: Submission, chosen: str, wanted: str) -> Submission:
-    """`grader check attempt2.ipynb` means that notebook. A module that the student names means the whole."""
+    """Drop the rivals of the file that the student named, unless it is a module which one of them imports."""
     if chosen not in work.files or not _located(work, wanted, chosen):
         return work
     rivals = [name for name in work.files if _located(work, wanted, name)]
@@ -87,7 +94,7 @@ def _choosing(work: Submission, chosen: str, wanted: str) -> Submission:
 
 
 def _without_starter(kit: Kit, work: Submission, wanted: str) -> Submission:
-    """One who saves the starter under a new name, or picks one of two languages, leaves an untouched rival."""
+    """Drop an untouched starter, which stays behind when a student renames it or picks one of two languages."""
     fitting = [name for name in work.files if fits_entry(name, wanted)]
     untouched = [name for name in fitting if kit.is_untouched(name, work.files[name])]
     if untouched == fitting:  # Nothing is begun. Python needs nothing more to be installed.

@@ -22,7 +22,7 @@ class Fix:
 
 
 def fixes(result: Result) -> list[Fix]:
-    """The costliest faults first. Questions lost to one cause are one fault."""
+    """Return the costliest faults. Questions that are lost to one cause are one fault."""
     grouped: dict[str, Fix] = {}
     for mark in result.questions:
         if mark.lost > 0:
@@ -32,7 +32,7 @@ def fixes(result: Result) -> list[Fix]:
 
 
 def _fix(mark: Mark) -> Fix:
-    """A marker's words come first, unless the checks still account for the larger part of the loss."""
+    """Choose what to say of a loss: a marker's words, unless the checks account for most of it."""
     hand = mark.by_hand
     lost = sum(part.points * (1 - credit) for part in mark.findings if (credit := part.finding.credit) is not None)
     if hand and (hand.overridden or 2 * lost < mark.lost):

@@ -29,17 +29,19 @@ _TEMPLATES = (".html", ".css", ".js", ".jinja", ".svg", ".txt")
 
 
 def own_templates(assignment: Assignment) -> dict[str, str]:
-    """Those in the course's `reports/` that differ from ours."""
+    """Read the templates in the course's `reports/` that differ from ours."""
     folder, ours = assignment.course / "reports", files("grader_reports")
     paths = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*.*") if path.suffix in _TEMPLATES}
-    return {
-        name: webencodings.decode(data, "utf-8")[0]
-        for name, path in sorted(paths.items())
-        if (data := path.read_bytes()) != ((ours / name).is_file() and (ours / name).read_bytes())
-    }
+    own = {}
+    for name, path in sorted(paths.items()):
+        data = path.read_bytes()
+        if not (ours / name).is_file() or data != (ours / name).read_bytes():
+            own[name] = webencodings.decode(data, "utf-8")[0]
+    return own
 
 
 def environment(own: Mapping[str, str]) -> jinja2.Environment:
+    """Set up Jinja so that users' text stays text, and the course's `own` templates come before ours."""
     made = jinja2.Environment(
         loader=jinja2.ChoiceLoader([jinja2.DictLoader(own), jinja2.PackageLoader("grader_reports", ".")]),
         autoescape=True,
@@ -58,10 +60,13 @@ def environment(own: Mapping[str, str]) -> jinja2.Environment:
 
 
 class Templates:
+    """Renders the feedback page and the class page."""
+
     def __init__(self, title: str, own: Mapping[str, str]) -> None:
         self._title, self._environment = title, environment(own)
 
     def vet(self) -> None:
+        """Refuse a template that cannot be compiled."""
         with _explained():
             for name in ("feedback.html", "class.html"):
                 self._environment.get_template(name)
@@ -90,6 +95,7 @@ class Templates:
 
 @contextlib.contextmanager
 def _explained() -> Iterator[None]:
+    """Report a fault in a template as one of the course's files."""
     try:
         yield
     except jinja2.TemplateSyntaxError as error:

@@ -12,7 +12,7 @@ from .text import inert, points
 
 
 def grades_csv(ids: Sequence[str], rows: Iterable[GradeRow]) -> Iterator[str]:
-    """What is not graded is blank, never 0."""
+    """Yield the lines of `grades.csv`. What is not graded is blank, never 0."""
     header = ["student", "score", "max_score", "pending", *ids, "attention", "name", "late_days", "late_penalty"]
     return csv_lines(header, (_cells(ids, row) for row in rows))
 
@@ -28,16 +28,21 @@ def _cells(ids: Sequence[str], row: GradeRow) -> list[str | float | None]:
 
 
 def csv_lines(header: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> Iterator[str]:
-    """With a byte-order mark, by which Excel knows UTF-8."""
-    writer = csv.writer(line := io.StringIO(), quoting=csv.QUOTE_ALL)
+    """Yield a table as CSV, after the byte-order mark by which Excel knows UTF-8."""
+    line = io.StringIO()
+    writer = csv.writer(line, quoting=csv.QUOTE_ALL)
     yield "\ufeff"
     for row in itertools.chain([header], rows):
-        writer.writerow(
-            "" if cell is None else as_text(cell) if isinstance(cell, str) else points(cell) for cell in row
-        )
+        writer.writerow(map(_written, row))
         yield line.getvalue()
         line.seek(0)
         line.truncate()
+
+
+def _written(cell: str | float | None) -> str:
+    if cell is None:
+        return ""
+    return as_text(cell) if isinstance(cell, str) else points(cell)
 
 
 def as_text(cell: str) -> str:

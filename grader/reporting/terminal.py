@@ -25,6 +25,7 @@ def say(text: str, style: str = "", stderr: bool = False) -> None:
 
 
 def with_progress(items: Iterable[_T], total: int, doing: str) -> Iterator[_T]:
+    """Yield the items, with a progress bar if there is a terminal."""
     console = Console(stderr=True)
     columns = (
         progress.TextColumn(doing),
@@ -39,7 +40,7 @@ def with_progress(items: Iterable[_T], total: int, doing: str) -> Iterator[_T]:
 
 
 def summary(overview: Overview, out: Path, seconds: float, ran: int) -> None:
-    """`ran` counts the students whose code had to be run."""
+    """Print how the class did and who needs attention. `ran` counts the students whose code had to be run."""
     course = overview.course
     failed = [row for row in overview.attention if row.fault]
     say(f"{course.title}: {overview.count - len(failed)} of {overview.count} graded in {seconds:.1f} s", "bold")
@@ -77,7 +78,7 @@ def _needs(row: GradeRow) -> str:
 
 def _list(heading: str, style: str, lines: Sequence[str]) -> None:
     if lines:
-        say(f"{heading} {len(lines)}" + ":" * (not heading.endswith(":")), style)
+        say(f"{heading} {len(lines)}" if heading.endswith(":") else f"{heading} {len(lines)}:", style)
         for line in lines[:_LISTED]:
             say(f"  {' '.join(line.split())[:300]}")
         if len(lines) > _LISTED:

@@ -12,9 +12,12 @@ def inert(text: str) -> str:
 
 
 def points(amount: float) -> str:
-    """The one way in which every report writes a score."""
+    """Write a score as every report does: to two decimals, without zeros at the end."""
     return f"{amount:.2f}".rstrip("0").rstrip(".")
 
 
 def signed(amount: float, plus: bool = True) -> str:
-    return ("−" if amount < 0 else "+" * plus) + points(abs(amount))
+    """Write a change of score with its sign. Without `plus`, only a minus is written."""
+    if amount < 0:
+        return f"−{points(-amount)}"
+    return f"+{points(abs(amount))}" if plus else points(abs(amount))
