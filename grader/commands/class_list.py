@@ -66,7 +66,7 @@ def options_for(
         return dict(given), {}
     with Store(out) as store:
         store.reserve(assignment.name)
-        earlier, people = store.course.options if store.begun and not forget else {}, store.people()
+        earlier, people = store.assignment.options if store.begun and not forget else {}, store.people()
     kept = {name: value for name, value in earlier.items() if name not in given}
     for name, path in _sheets(kept).items():
         if not path.is_file():

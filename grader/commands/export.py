@@ -47,14 +47,14 @@ def export(folder: Path, gradebook: Path | None, out: Path | None, choices: Choi
         raise Refusal(f"The filled copy would replace {gradebook}, which is kept as it is. Choose another --out.")
     if choices.out_of and math.isnan(choices.out_of):
         raise Refusal("--out-of must be a number.")
-    with Store.open(folder) as store, store.alone():
-        if not store.course.finished:
+    with Store.open(folder) as store, store.exclusive():
+        if not store.assignment.finished:
             raise Refusal(f"The last `grader grade` into {folder} did not finish. Run it again.")
         Publisher(store).catch_up()
         work = _from_store(store, choices)
         if not gradebook and not any(person.feedback_name for person in work.people.values()):
             raise Refusal("Give the gradebook that you exported from the platform: grader export DIR GRADEBOOK.")
-        titles = (store.course.name, store.course.title)
+        titles = (store.assignment.name, store.assignment.title)
         files = {gradebook.name: _fill(gradebook, titles, work, choices)} if gradebook else {}
         held = "".join(f"\n  {id} {why}" for id, why in sorted(work.held.items()))
         if held and not (choices.partial and work.scores):
@@ -74,14 +74,14 @@ def export(folder: Path, gradebook: Path | None, out: Path | None, choices: Choi
 
 def _from_store(store: Store, choices: Choices) -> _Export:
     work, unpenalised = _Export(), []
-    for each in store.standings():
+    for each in store.final_grades():
         work.people[each.student], work.times[each.student] = each.person, each.handed_in
         if why := _not_ready(each, choices):
             work.held[each.student] = why
         else:
             work.scores[each.student] = each.result.score, each.result.max_score
             unpenalised += [each.student] * each.lateness.unsettled
-    work.notes += [NO_DEADLINE] * (NO_DEADLINE in store.course.notes)
+    work.notes += [NO_DEADLINE] * (NO_DEADLINE in store.assignment.notes)
     if unpenalised:
         work.notes.append(f"With no late penalty, though they are or may be late: {some(unpenalised)}.")
     return work

@@ -43,7 +43,7 @@ def grade(
         private = [submissions, out, *class_list.sheets]
         if data:
             private.append(data)
-        with Store(out) as store, store.alone():
+        with Store(out) as store, store.exclusive():
             store.reserve(assignment.name)
             with open_executors(assignment, store, running, confined=confined, private=private) as executors:
                 publisher = _ClassGrading(assignment, class_list, store, executors).run()

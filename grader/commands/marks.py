@@ -13,7 +13,7 @@ from grader.review.sheet import mark_sheet, take_marks
 def marks(folder: Path, out: Path | None, back: Path | None, everything: bool) -> int:
     if bool(out) == bool(back):
         raise Refusal("Give either --out FILE, to write a mark sheet, or --in FILE, to take its marks.")
-    with Store.open(folder) as store, store.alone():
+    with Store.open(folder) as store, store.exclusive():
         if out:
             if out.suffix.lower() in (".xlsx", ".xls", ".ods"):
                 raise Refusal(f"A mark sheet is written as CSV: name it {out.with_suffix('.csv')}.")
@@ -23,7 +23,7 @@ def marks(folder: Path, out: Path | None, back: Path | None, everything: bool) -
             say(f"Fill in the columns `mark` and `comment` of {out}, then run this again with --in {out}")
         elif back:
             taken = take_marks(store, back)
-            store.database.secure()
+            store.database.flush()
             overview = Publisher(store).catch_up()
             say(f"New or changed marks: {taken}. Students with points that still wait: {overview.pending}.")
     return 0

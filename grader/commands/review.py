@@ -29,7 +29,7 @@ def review(folder: Path, port: int, hide_names: bool) -> int:
             server = make_server(
                 _HOST, port, application(store, desk, token, hide_names), threaded=True, fd=listener.fileno()
             )
-            say(f"Mark {store.course.title} at\n\n  http://{_HOST}:{port}/?token={token}\n")
+            say(f"Mark {store.assignment.title} at\n\n  http://{_HOST}:{port}/?token={token}\n")
             say("Each mark is saved as you give it. Press Ctrl+C to stop.")
             with contextlib.suppress(KeyboardInterrupt):
                 server.serve_forever()

@@ -1,4 +1,4 @@
-"""Short names for all that can change an observation."""
+"""Make digests of submissions, runs and all else that can change an observation."""
 
 import dataclasses
 import hashlib
@@ -16,7 +16,10 @@ from grader.sandbox import codec
 
 
 def digest(*values: object) -> bytes:
-    """The same for equal values in every process. A path stands for what the file holds."""
+    """Return a digest that is the same for equal values in every process. A path stands for what the file holds.
+
+    Digests of bytes, text, numbers and lists of them are stored with hand marks, so they must never change.
+    """
     hasher = hashlib.sha256()
     _feed(hasher.update, values)
     return hasher.digest()[:16]
@@ -38,6 +41,7 @@ def _feed(update: Callable[[bytes], None], value: object) -> None:
 
 
 def _content(value: object) -> object:
+    """Return what stands for a value that `_feed` cannot take as it is."""
     if isinstance(value, Path):
         return value.read_bytes()
     if isinstance(value, Mapping):
@@ -49,15 +53,18 @@ def _content(value: object) -> object:
     if dataclasses.is_dataclass(value):  # Every attribute, so that a new kind of run needs no care.
         return vars(value)
     text = json.dumps(codec.encode(value))
-    return os.urandom(16) if '{"other":' in text else text  # What cannot be described must never seem unchanged.
+    if '{"other":' in text:
+        return os.urandom(16)  # What cannot be described must never seem unchanged.
+    return text
 
 
 def digest_of(submission: Submission) -> bytes:
+    """Return the digest of a submission's files. If it changes, the submission's hand marks are in doubt."""
     return submission.remembered("digest", lambda: digest(sorted(submission.files.items()), submission.refusal))
 
 
 def setting_of(executor: Executor, confined: bool) -> bytes:
-    """All that runs in the executor's environment depend on, beside a submission and a run's own definition.
+    """Return a digest of all that the executor's runs depend on, beside a submission and a run's own definition.
 
     Versions are told from the names and times of files, since asking for them would take longer than a regrade.
     """

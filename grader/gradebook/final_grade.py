@@ -1,89 +1,57 @@
-"""Where a student stands, in full and as one row of the class's table."""
+"""Join a student's automatic result, hand marks and late penalty into the final grade."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import msgspec
 
-from grader.finding import Status
 from grader.grading.result import Mark, Result
+from grader.grading.scoring import totals
 from grader.platforms import HandIn, Person
 from grader.platforms.lateness import Lateness
 
 from .digests import digest
-from .hand_marks import Basis, HandMark
-from .records import Move, StudentRecord
+from .encoding import BASIS, HAND_MARK
+from .hand_marks import Basis, Comment, HandMark, with_hand_mark
+from .records import StudentRecord
+from .rows import GradeCell, GradeRow
 
 _PLACE = re.compile(r" (?:at|on|in) line \d+(?: of `[^`]*`)?")
-_GIST = 500
-
-
-class GradeCell(msgspec.Struct, frozen=True, array_like=True, gc=False):
-    """One student's mark for one question."""
-
-    id: str
-    outcome: Status
-    score: float
-    waits: bool
-    """For a person."""
-    by_hand: bool
-    doubt: bool
-    wrong: str
-    """What is said of a wrong answer that no known mistake explains."""
-    answer: bytes
-    """Equal answers share it. Empty if this one has no equals."""
-    version: bytes
-    """It changes whenever what a marker saw, or what they said, does."""
-
-
-class GradeRow(msgspec.Struct, frozen=True, array_like=True, gc=False):
-    """Only what tables need, so that a large class takes little memory and time."""
-
-    student: str
-    name: str
-    graded: bool
-    score: float
-    max_score: float
-    pending: float
-    late_days: int | None
-    late_penalty: float
-    late_unsettled: bool
-    fault: str
-    attention: str
-    """What a person must look at, beyond the questions that are always marked by hand."""
-    mistakes: tuple[str, ...]
-    changed_libraries: tuple[str, ...]
-    cells: tuple[GradeCell, ...]
-
-    def marks(self, ids: Iterable[str]) -> list[GradeCell | None]:
-        """An earlier grade may come from a rubric with other questions."""
-        cells = {cell.id: cell for cell in self.cells}
-        return [cells.get(id) for id in ids]
-
-    def move_from(self, earlier: "GradeRow") -> Move | None:
-        before = {cell.id: cell for cell in earlier.cells}
-        details = [
-            f"{cell.id} {_state(old)} → {_state(cell)}"
-            for cell in self.cells
-            if _state(old := before.get(cell.id)) != _state(cell)
-        ]
-        if earlier.late_penalty != self.late_penalty:
-            details.append(f"late penalty {earlier.late_penalty:g} → {self.late_penalty:g}")
-        moved = earlier.graded and (details or earlier.score != self.score)
-        return Move(self.student, earlier.score, self.score, ", ".join(details)) if moved else None
-
-
-def _state(cell: GradeCell | None) -> str:
-    return "none" if not cell else "waiting" if cell.waits and not cell.score else f"{cell.score:g}"
+_LONGEST_WRONG_ANSWER = 500
 
 
 @dataclass(frozen=True)
 class FinalGrade:
-    entry: StudentRecord
+    """Where one student stands."""
+
+    record: StudentRecord
     marks: Mapping[str, HandMark]
+    """By question."""
     result: Result
-    """With marks by hand and the late penalty."""
+    """With the hand marks and the late penalty."""
+
+    @classmethod
+    def of(cls, record: StudentRecord, marks: Mapping[str, HandMark], comments: Mapping[int, Comment]) -> "FinalGrade":
+        questions = []
+        for mark in record.automatic.questions:
+            if mark.id in marks:
+                questions.append(with_hand_mark(mark, marks[mark.id], Basis.of(record, mark), comments))
+            else:
+                questions.append(mark)
+        score, most, pending = totals(questions)
+        penalty = round(record.lateness.penalty(score, most), 2)
+        result = msgspec.structs.replace(
+            record.automatic,
+            questions=tuple(questions),
+            score=max(round(score - penalty, 2), 0.0),
+            pending=pending,
+            late_days=record.lateness.days,
+            late_penalty=penalty,
+            late_message=record.lateness.message,
+            name=record.person.name,
+        )
+        return cls(record, marks, result)
 
     @property
     def student(self) -> str:
@@ -91,24 +59,27 @@ class FinalGrade:
 
     @property
     def person(self) -> Person:
-        return self.entry.person
+        return self.record.person
 
     @property
     def handed_in(self) -> HandIn:
-        return self.entry.handed_in
+        return self.record.handed_in
 
     @property
     def lateness(self) -> Lateness:
-        return self.entry.lateness
+        return self.record.lateness
 
     @property
     def undecided(self) -> list[str]:
+        """The questions that the grader could not decide, and no person has."""
         return [mark.id for mark in self.result.questions if mark.undecided]
 
     @property
     def fault(self) -> str:
-        """A person who marks all that the grader failed on has made up for it."""
-        return "" if self.entry.automatic.has_error and not self.result.has_error else self.entry.fault
+        """Why the grader failed on the student. A person who marks all that it failed on has made up for it."""
+        if self.record.automatic.has_error and not self.result.has_error:
+            return ""
+        return self.record.fault
 
     @property
     def flag(self) -> str:
@@ -116,62 +87,81 @@ class FinalGrade:
         if self.fault:
             what = "Not graded" if self.result.has_error else "Regrading failed, so this is the earlier grade"
             return f"{what}: {self.fault}"
-        doubts = {mark.id: mark.by_hand.doubt for mark in self.result.questions if mark.by_hand and mark.by_hand.doubt}
-        return f"{', '.join(doubts)}: {next(iter(doubts.values()))}" if doubts else ""
+        in_doubt = [mark.id for mark in self.result.questions if mark.by_hand and mark.by_hand.doubt]
+        if in_doubt:
+            return f"{', '.join(in_doubt)}: {self.doubt(in_doubt[0])}"
+        return ""
 
     def automatic(self, question: str) -> Mark | None:
-        return self.entry.automatic.question(question)
+        return self.record.automatic.question(question)
+
+    def by_hand(self, question: str) -> Mark | None:
+        """Return the question's final mark, if a person gave it."""
+        mark = self.result.question(question)
+        return mark if mark and mark.by_hand else None
+
+    def doubt(self, question: str) -> str:
+        """Say why a marker should look at their mark again, or nothing."""
+        mark = self.result.question(question)
+        return mark.by_hand.doubt if mark and mark.by_hand else ""
 
     def version(self, question: str) -> bytes:
+        """Return a digest that changes whenever the answer or its hand mark does. Mark sheets carry it."""
         mark = self.automatic(question)
-        basis = mark and Basis.of(self.entry, mark)
-        return digest(msgspec.msgpack.encode((basis, self.marks.get(question))))[:6]
+        hand = self.marks.get(question)
+        basis = BASIS.to_stored(Basis.of(self.record, mark)) if mark else None
+        stored = HAND_MARK.to_stored(hand) if hand else None
+        return digest(msgspec.msgpack.encode((basis, stored)))[:6]
 
     def row(self) -> GradeRow:
+        """Sum the grade up for the class's tables."""
         result = self.result
         return GradeRow(
-            self.student,
-            self.person.name,
-            not result.has_error,
-            result.score,
-            result.max_score,
-            result.pending,
-            result.late_days,
-            result.late_penalty,
-            self.lateness.unsettled,
-            self.fault,
-            " ".join(filter(None, (self.flag, "" if self.fault else self._undecided()))),
-            result.mistakes,
-            result.changed_libraries,
-            tuple(map(self._cell, result.questions)),
+            student=self.student,
+            name=self.person.name,
+            section="",
+            graded=not result.has_error,
+            score=result.score,
+            max_score=result.max_score,
+            pending=result.pending,
+            late_days=result.late_days,
+            late_penalty=result.late_penalty,
+            late_unsettled=self.lateness.unsettled,
+            fault=self.fault,
+            attention=self._attention(),
+            mistakes=result.mistakes,
+            changed_libraries=result.changed_libraries,
+            cells=tuple(map(self._cell, result.questions)),
         )
 
-    def _undecided(self) -> str:
+    def _attention(self) -> str:
         undecided = [mark for mark in self.result.questions if mark.undecided]
-        if not undecided:
-            return ""
+        if self.fault or not undecided:
+            return self.flag
         first = next(finding for finding in undecided[0].counted if finding.status == "review")
-        return f"{', '.join(self.undecided)}: {first.private or first.message}"
+        return f"{self.flag} {', '.join(self.undecided)}: {first.private or first.message}".lstrip()
 
     def _cell(self, mark: Mark) -> GradeCell:
-        answer = self.entry.answers.get(mark.id, b"")
+        answer = self.record.answers.get(mark.id, b"")
         return GradeCell(
-            mark.id,
-            mark.outcome,
-            mark.score,
-            bool(mark.pending) or mark.undecided or mark.outcome in ("review", "error"),
-            bool(mark.by_hand),
-            bool(mark.by_hand and mark.by_hand.doubt),
-            _wrong(mark) if mark.status in ("fail", "partial") else "",
-            answer,
-            self.version(mark.id) if answer else b"",
+            id=mark.id,
+            outcome=mark.outcome,
+            score=mark.score,
+            waits=bool(mark.pending) or mark.undecided or mark.outcome in ("review", "error"),
+            by_hand=bool(mark.by_hand),
+            doubt=bool(mark.by_hand and mark.by_hand.doubt),
+            wrong=_unexplained(mark),
+            answer=answer,
+            version=self.version(mark.id) if answer else b"",
+            marker=self.marks[mark.id].marker if mark.by_hand else "",
         )
 
 
-def _wrong(mark: Mark) -> str:
-    if mark.hints or (mark.by_hand and mark.by_hand.overridden):
+def _unexplained(mark: Mark) -> str:
+    """Return what is said of a wrong answer that no known mistake explains, in words that others may share."""
+    if mark.status not in ("fail", "partial") or mark.hints or (mark.by_hand and mark.by_hand.overridden):
         return ""
     finding = next(each for each in mark.counted if each.status in ("fail", "partial"))
     if finding.unanswered:
         return ""
-    return _PLACE.sub("", f"{finding.message} {finding.private}".strip())[:_GIST]
+    return _PLACE.sub("", f"{finding.message} {finding.private}".strip())[:_LONGEST_WRONG_ANSWER]

@@ -13,8 +13,8 @@ from grader.intake import Submission
 from grader.observation import Observation
 from grader.rubric import Assignment
 
-from .database import StoreError
 from .digests import digest, digest_of
+from .errors import StoreError
 from .store import Store
 
 _INLINE, _SHARED = 1, 2

@@ -1,14 +1,14 @@
-"""What the store keeps about an assignment and about each student."""
+"""What the store keeps about an assignment and about each student. `schema` says how it is written."""
 
 import msgspec
 
 from grader.grading.result import Result
-from grader.observation import Place, Plain
+from grader.observation import Place
 from grader.platforms import HandIn, Person
 from grader.platforms.lateness import Lateness
 
 
-class QuestionRecord(Plain, frozen=True):
+class QuestionRecord(msgspec.Struct, frozen=True):
     """A question or a rule."""
 
     id: str
@@ -17,7 +17,7 @@ class QuestionRecord(Plain, frozen=True):
     rule: bool = False
 
 
-class Move(Plain, frozen=True):
+class Move(msgspec.Struct, frozen=True):
     """How a regrade changed a student's marks."""
 
     student: str
@@ -26,7 +26,7 @@ class Move(Plain, frozen=True):
     details: str
 
 
-class AssignmentRecord(Plain, frozen=True):
+class AssignmentRecord(msgspec.Struct, frozen=True):
     """All that the reports need of the assignment and the download, so that the output folder stands alone."""
 
     name: str
@@ -47,7 +47,7 @@ class AssignmentRecord(Plain, frozen=True):
     finished: bool = False
 
 
-class StudentRecord(Plain, frozen=True):
+class StudentRecord(msgspec.Struct, frozen=True):
     """A student's grade, before any person or penalty has changed it."""
 
     automatic: Result
@@ -62,19 +62,25 @@ class StudentRecord(Plain, frozen=True):
     """Why the last run of the grader failed on the student. `automatic` is then an earlier grade, or has errors."""
 
 
-class Excerpt(Plain, frozen=True):
+class Excerpt(msgspec.Struct, frozen=True):
+    """The numbered lines of a student's code around one line."""
+
     file: str
     line: int
     lines: tuple[tuple[int, str], ...]
 
 
-class Picture(Plain, frozen=True):
+class Picture(msgspec.Struct, frozen=True):
+    """A figure, with the name that it was saved under or the notebook's cell that drew it."""
+
     data: bytes
     saved_as: str
     cell: int
 
 
-class Transcript(Plain, frozen=True):
+class Transcript(msgspec.Struct, frozen=True):
+    """What one public run printed and drew."""
+
     command: str
     """Empty unless a script was run."""
     stdout: str
@@ -83,7 +89,7 @@ class Transcript(Plain, frozen=True):
     model_pictures: list[Picture]
 
 
-class FeedbackView(Plain, frozen=True):
+class FeedbackView(msgspec.Struct, frozen=True):
     """What a student's page shows beside their result. Nothing in it comes from a hidden run."""
 
     transcripts: list[Transcript]
@@ -93,14 +99,16 @@ class FeedbackView(Plain, frozen=True):
         return next((each for each in self.excerpts if (each.file, each.line) == (place.file, place.line)), None)
 
 
-class CodeCell(Plain, frozen=True):
+class CodeCell(msgspec.Struct, frozen=True):
+    """A notebook's cell, and what it printed."""
+
     number: int
     sections: tuple[str, ...]
     source: str
     output: str
 
 
-class MarkerView(Plain, frozen=True):
+class MarkerView(msgspec.Struct, frozen=True):
     """What only a marker reads."""
 
     cells: list[CodeCell]
@@ -108,5 +116,7 @@ class MarkerView(Plain, frozen=True):
 
 
 class PageData(msgspec.Struct, frozen=True):
-    shown: FeedbackView
-    papers: MarkerView
+    """All that pages show of a submission beside its result."""
+
+    feedback: FeedbackView
+    marker: MarkerView

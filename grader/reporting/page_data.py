@@ -29,8 +29,8 @@ def shown(work: GradedWork, golden: Callable[[Run], Observation]) -> FeedbackVie
 
 def figures_for(question: str, exhibit: PageData) -> list[Picture]:
     """In a notebook those of the question's section, and else all."""
-    pictures = [picture for each in exhibit.shown.transcripts for picture in each.pictures]
-    cells = {cell.number for cell in exhibit.papers.cells if question in cell.sections}
+    pictures = [picture for each in exhibit.feedback.transcripts for picture in each.pictures]
+    cells = {cell.number for cell in exhibit.marker.cells if question in cell.sections}
     return [picture for picture in pictures if not picture.cell or picture.cell in cells]
 
 
@@ -42,7 +42,7 @@ def answers(work: GradedWork, exhibit: PageData) -> dict[str, bytes]:
         if waiting and not mark.undecided and all(finding.prose or finding.files for finding in waiting):
             # Line breaks and indentation stay, since an answer may be code.
             words = [[line.rstrip() for line in finding.prose.strip().splitlines()] for finding in waiting]
-            files = [exhibit.papers.files.get(path) for finding in waiting for path in finding.files]
+            files = [exhibit.marker.files.get(path) for finding in waiting for path in finding.files]
             figures = [picture.data for picture in figures_for(mark.id, exhibit) if picture.cell]
             found[mark.id] = digest(
                 words, files, figures, [each.message for each in waiting], mark.score, mark.pending

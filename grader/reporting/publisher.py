@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import msgspec
-
 from grader.atomic import replacing
-from grader.gradebook import FinalGrade, Store
-from grader.gradebook.database import unwritable
+from grader.gradebook import FinalGrade, Store, result_json
+from grader.gradebook.errors import unwritable
 from grader.gradebook.records import AssignmentRecord, FeedbackView
 
 from .overview import Overview
@@ -19,7 +17,7 @@ class Publisher:
     """Any number of threads and processes may publish one store: the last to write has the latest marks."""
 
     def __init__(self, store: Store, course: AssignmentRecord | None = None) -> None:
-        self.course = course = course or store.course
+        self.course = course = course or store.assignment
         self._store, self._templates = store, Templates(course.title, course.templates)
         self._templates.vet()
         for name in ("results", "feedback"):
@@ -28,15 +26,14 @@ class Publisher:
     def student(self, student: str) -> None:
         store = self._store
         with store.transaction():
-            if standing := store.standing(student):
-                self._write(standing, store.exhibit(student, FeedbackView))
+            if standing := store.final_grade(student):
+                self._write(standing, store.feedback_view(student))
             store.published(student)
 
     def _write(self, standing: FinalGrade, shown: FeedbackView) -> None:
         page = self._templates.feedback(standing.result, shown)
-        result = msgspec.json.format(msgspec.json.encode(standing.result), indent=1).decode()
         write_whole(self._store.feedback_path(standing.student), [page])
-        write_whole(self._store.folder / "results" / f"{standing.student}.json", [result, "\n"])
+        write_whole(self._store.folder / "results" / f"{standing.student}.json", [result_json(standing.result)])
 
     def catch_up(self) -> Overview:
         """Bring every file up to date."""
@@ -46,7 +43,7 @@ class Publisher:
         for student in store.stale():
             self.student(student)
         with filelock.FileLock(store.folder / ".class.lock"):
-            overview = Overview(store.course, store.rows(), store.departed())
+            overview = Overview(store.assignment, store.rows(), store.departed())
             ids = [question.id for question in overview.course.questions]
             write_whole(store.folder / "index.html", self._templates.overview(overview, store.rows()))
             write_whole(store.folder / "grades.csv", grades_csv(ids, store.rows()))

@@ -76,7 +76,7 @@ def application(store: Store, desk: Edits, token: str, hide_names: bool) -> flas
     @app.get("/")
     def page() -> flask.Response:
         nonce = secrets.token_urlsafe()
-        html = shell.render(title=store.course.title, nonce=nonce, pages=views.pages, hide_names=hide_names)
+        html = shell.render(title=store.assignment.title, nonce=nonce, pages=views.pages, hide_names=hide_names)
         return flask.Response(html, headers={"Content-Security-Policy": _PAGE.format(nonce)})
 
     @app.get("/api/queue")

@@ -8,7 +8,8 @@ from typing import Annotated
 import msgspec
 
 from grader.gradebook import Store
-from grader.gradebook.hand_marks import LONGEST, Comment, Decision
+from grader.gradebook.editing import editing
+from grader.gradebook.hand_marks import LONGEST_TEXT, Comment, Decision
 from grader.refusal import Refusal
 from grader.reporting import Publisher
 
@@ -28,7 +29,7 @@ class Marking(msgspec.Struct):
 
 
 class Wording(msgspec.Struct):
-    text: Annotated[str, msgspec.Meta(max_length=LONGEST)]
+    text: Annotated[str, msgspec.Meta(max_length=LONGEST_TEXT)]
     points: float
 
 
@@ -64,38 +65,41 @@ class Edits:
 
     def mark(self, marking: Marking) -> None:
         store, question = self._store, marking.question
-        with store.transaction():
+        with editing(store, "", "page") as editor:
             answers = set()
             for student, version in marking.members:
-                standing = store.standing(student)
+                standing = store.final_grade(student)
                 if not standing or standing.version(question).hex() != version:
                     raise Conflict("This answer or its mark was changed meanwhile, in another tab or by a regrade.")
-                answers.add(standing.entry.answers.get(question) or student)
-                store.decide(student, question, marking.decision)
+                answers.add(standing.record.answers.get(question) or student)
+                if marking.decision:
+                    editor.give(student, question, marking.decision)
+                else:
+                    editor.take_back(student, question)
             if len(answers) > 1:
                 raise Conflict("These answers are no longer equal.")
         self._saved([student for student, _ in marking.members[:_AT_ONCE]])
 
     def comment(self, change: Commenting) -> int:
         store, question, comment = self._store, change.question, None
-        if not (value := next((item.value for item in store.course.questions if item.id == question), 0)):
+        if not (value := next((item.value for item in store.assignment.questions if item.id == question), 0)):
             raise Refusal(f"The rubric has no {question} any more.")
         if wording := change.wording:
             if not wording.text.strip() or not abs(wording.points) <= value:
                 raise Refusal(f"A comment needs words, and its points must be from -{value:g} to {value:g}.")
             comment = Comment(wording.text.strip(), round(wording.points, 2), value)
-        with store.transaction():
+        with editing(store, "", "page") as editor:
             if (id := change.id) is not None:
                 if (old := store.comments(question).get(id)) and change.was != Wording(old.text, old.worth(value)):
                     raise Conflict("That comment was changed meanwhile in another tab. Save again to replace it.")
-                store.change_comment(question, id, comment)
+                editor.change_comment(question, id, comment)
             elif comment:
-                id = store.add_comment(question, comment)
+                id = editor.add_comment(question, comment)
         self._saved(store.stale()[:_AT_ONCE])
         return id or 0
 
     def _saved(self, students: list[str]) -> None:
-        self._store.database.secure()
+        self._store.database.flush()
         self._publish(lambda: list(map(self._current().student, students)))
         self._behind.set()
 
@@ -110,7 +114,7 @@ class Edits:
 
     def _current(self) -> Publisher:
         """A regrade may have brought another title or other templates."""
-        course, known = self._store.course, self._publisher.course
+        course, known = self._store.assignment, self._publisher.course
         if (course.title, course.templates) != (known.title, known.templates):
             self._publisher = Publisher(self._store)
         return self._publisher

@@ -8,8 +8,8 @@ import msgspec
 
 from grader.gradebook import GradeRow, Store
 from grader.gradebook.digests import digest
-from grader.gradebook.final_grade import GradeCell
 from grader.gradebook.hand_marks import Decision
+from grader.gradebook.rows import GradeCell
 
 State = Literal["waiting", "doubt", "marked", "automatic"]
 
@@ -69,7 +69,7 @@ class Queues:
         """The seats that have changed since a revision. Without a question, the first that has work left."""
         with self._store.transaction():
             self._catch_up()
-            items, states = {item.id: item for item in self._store.course.questions}, self._states
+            items, states = {item.id: item for item in self._store.assignment.questions}, self._states
             progress = [
                 Progress(id, item.title, states[id, "waiting"] + states[id, "doubt"], states[id, "marked"])
                 for id, item in items.items()
@@ -85,7 +85,7 @@ class Queues:
             return Queue(question, progress, self._revision, seats, comments, self._students, self._complete, mean)
 
     def _catch_up(self) -> None:
-        for revision, row, current in self._store.changes(self._revision):
+        for revision, row, current in self._store.rows_since(self._revision):
             if earlier := self._rows.pop(row.student, (0, None))[1]:
                 self._count(earlier, -1)
             if current:

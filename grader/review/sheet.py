@@ -9,6 +9,7 @@ from pathlib import Path
 
 from grader.gradebook import FinalGrade, Store, StoreError
 from grader.gradebook.digests import digest
+from grader.gradebook.editing import Editor, editing
 from grader.gradebook.hand_marks import Basis, Decision
 from grader.grading import Mark
 from grader.intake.tables import Table, TableRow, read_table
@@ -50,9 +51,9 @@ class _Typed:
 
 def mark_sheet(store: Store, everything: bool) -> Iterator[str]:
     """Question by question. Without `everything`, only the answers for which a person is needed."""
-    rows: dict[str, list[list[str | float | None]]] = {item.id: [] for item in store.course.questions}
-    for standing in store.standings():
-        for mark in standing.entry.automatic.questions:
+    rows: dict[str, list[list[str | float | None]]] = {item.id: [] for item in store.assignment.questions}
+    for standing in store.final_grades():
+        for mark in standing.record.automatic.questions:
             if mark.id in rows and (everything or mark.pending or mark.undecided or mark.id in standing.marks):
                 rows[mark.id].append(_row(standing, mark))
     return csv_lines(_HEADER, (row for each in rows.values() for row in each))
@@ -73,8 +74,8 @@ def take_marks(store: Store, path: Path) -> int:
     """All of the sheet's marks, or none. Returns how many were new."""
     sheet = read_table(path, needs=[_STUDENT, _QUESTION, (*_MARK, "override")], what="a mark sheet")
     problems, taken = [], 0
-    with store.transaction():
-        reader = _Reader(store, sheet)
+    with editing(store, "", f"sheet {path.name}") as editor:
+        reader = _Reader(store, editor, sheet)
         for row in sheet.rows:
             try:
                 taken += reader.take(row)
@@ -90,10 +91,10 @@ def take_marks(store: Store, path: Path) -> int:
 
 
 class _Reader:
-    def __init__(self, store: Store, sheet: Table) -> None:
-        self._store, self._sheet = store, sheet
+    def __init__(self, store: Store, editor: Editor, sheet: Table) -> None:
+        self._store, self._editor, self._sheet = store, editor, sheet
         self._students = _Names(row.student for row in store.rows())
-        self._questions = _Names(item.id for item in store.course.questions)
+        self._questions = _Names(item.id for item in store.assignment.questions)
         names = (_STUDENT, _QUESTION, _MARK, ("comment", "comments"), ("override",), ("reason",), ("stamp",))
         self._columns = [sheet.column(*each) for each in names]
         self._automatic = sheet.column("automatic")
@@ -111,21 +112,21 @@ class _Reader:
         first, earlier = self._seen.setdefault((who, id), (row.number, typed))
         if earlier != typed:
             raise Refusal(f"{who} has another mark for {id} in row {first}. Keep one.")
-        standing = self._store.standing(who)
+        standing = self._store.final_grade(who)
         if first != row.number or not standing or not _is_news(standing, id, typed, row[stamp]):
             return False
         if typed.override is not None and typed.mark is not None:
             raise Refusal("It has both a mark and an override, which is for the whole question. Clear one.")
         if typed.override is None and typed.mark is None:
             raise Refusal("It has a comment or a reason, but no mark.")
-        self._store.decide(who, id, _decision(standing, id, typed), row[stamp])
+        self._editor.give(who, id, _decision(standing, id, typed), row[stamp])
         return True
 
     def _refuse_other_automatic(self, row: TableRow) -> None:
         """Whoever types over an automatic mark means to change it, and must not believe that they have."""
         student, question, *_, stamp = self._columns
         for who in self._students.fitting(row[student]):
-            standing = self._store.standing(who)
+            standing = self._store.final_grade(who)
             if not standing or not (mark := standing.automatic(row[question])):
                 continue
             try:
@@ -140,11 +141,11 @@ class _Reader:
 def _is_news(standing: FinalGrade, id: str, typed: _Typed, stamp: str) -> bool:
     """A sheet that has lain about must not undo later marks, nor mark an answer that has been replaced."""
     hand, mark = standing.marks.get(id), standing.automatic(id)
-    current = bool(hand and mark and hand.basis == Basis.of(standing.entry, mark))
+    current = bool(hand and mark and hand.basis == Basis.of(standing.record, mark))
     if typed.digest == _Typed.of(standing, id).digest and (stamp or current):
         return False
     version, _, written = stamp.lower().removeprefix("s").partition("-")
-    if not stamp or (hand and current and hand.sheet == stamp):
+    if not stamp or (hand and current and hand.stamp == stamp):
         return True
     if typed.digest == written:
         return False

@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 
 from grader.gradebook import FinalGrade, Store
 from grader.gradebook.hand_marks import Decision
-from grader.gradebook.records import FeedbackView, MarkerView, PageData
+from grader.gradebook.records import MarkerView, PageData
 from grader.gradebook.store import REFERENCE
 from grader.grading import Mark, Result
 from grader.intake import FileAmbiguous
@@ -70,7 +70,7 @@ class Views:
         warnings = [standing.flag if standing.fault else "", final.by_hand.doubt if final and final.by_hand else ""]
         html = self._render(student, mark, exhibit, [*filter(None, warnings)], result.notes)
         return Answer(
-            _masked(html, standing, exhibit.papers) if hide_names else html,
+            _masked(html, standing, exhibit.marker) if hide_names else html,
             standing.version(question).hex(),
             _as_now(hand.decision, final) if hand else None,
             mark.pending,
@@ -82,32 +82,32 @@ class Views:
         )
 
     def reference(self, question: str) -> str:
-        mark = self.store.exhibit(REFERENCE, Result).question(question)
+        mark = self.store.reference_result().question(question)
         return self._render(REFERENCE, mark, self._exhibit(REFERENCE), [], ()) if mark else ""
 
     def file(self, student: str, path: str, hide_names: bool) -> str:
         html = self._file(student, path, self.content(student, path))
         if not hide_names or student == REFERENCE:
             return html
-        return _masked(html, self._standing(student), self.store.exhibit(student, MarkerView))
+        return _masked(html, self._standing(student), self.store.marker_view(student))
 
     def content(self, student: str, path: str) -> bytes:
         if student != REFERENCE:
             self._standing(student)
-        if (data := self.store.exhibit(student, MarkerView).files.get(path)) is None:
+        if (data := self.store.marker_view(student).files.get(path)) is None:
             raise Refusal("That file is not in the submission any more.")
         return data
 
     def _standing(self, student: str) -> FinalGrade:
-        if not (standing := self.store.standing(student)):
+        if not (standing := self.store.final_grade(student)):
             raise Refusal("There is no such student.")
         return standing
 
     def _exhibit(self, student: str) -> PageData:
-        return PageData(self.store.exhibit(student, FeedbackView), self.store.exhibit(student, MarkerView))
+        return PageData(self.store.feedback_view(student), self.store.marker_view(student))
 
     def _render(self, student: str, mark: Mark, exhibit: PageData, warnings: list[str], notes: tuple[str, ...]) -> str:
-        papers = exhibit.papers
+        papers = exhibit.marker
         cells = [cell for cell in papers.cells if mark.id in cell.sections]
         code = {line.strip() for cell in cells for line in cell.source.split("\n")}
         wanted = dict.fromkeys(path for finding in mark.counted for path in finding.files if path in papers.files)
@@ -121,9 +121,9 @@ class Views:
             wanted={path: self._file(student, path, papers.files[path]) for path in wanted},
             figures=figures_for(mark.id, exhibit) if not wanted else [],
             cells=[(cell, highlighted(cell.source, "python")) for cell in cells],
-            transcripts=[] if papers.cells else exhibit.shown.transcripts,
+            transcripts=[] if papers.cells else exhibit.feedback.transcripts,
             others=[path for path in papers.files if path not in wanted],
-            excerpt=exhibit.shown.excerpt,
+            excerpt=exhibit.feedback.excerpt,
         )
 
     def _file(self, student: str, path: str, data: bytes) -> Markup:

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from classroom import course, grader, write
 from essays import ADA, BO, CLASS, CY, DI, ON_TIME, RUBRIC, week_in, work
+from hand_marking import add_comment, give
 
 from grader import Calls, Data, Limits, Module, Script
 from grader.execution import Executor
@@ -34,7 +35,7 @@ def week(tmp_path, tmp_path_factory):
 def decide(out, *marks):
     with Store.open(out) as store:
         for student, question, decision in marks:
-            store.decide(student, question, decision)
+            give(store, student, question, decision)
 
 
 def no_sandbox():
@@ -56,7 +57,7 @@ def test_lateness_absentees_and_stray_files_reach_every_report(week):
 
 def test_new_weights_run_nothing_keep_marks_by_hand_and_say_what_moved(week):
     with Store.open(week.out) as store:
-        vague = store.add_comment("why", Comment("Vague.", -1, 5))
+        vague = add_comment(store, "why", Comment("Vague.", -1, 5))
     override = Decision(3, override=True, reason="A slip of the pen.")
     decide(week.out, (ADA, "why", Decision(4)), (BO, "why", Decision(comments=(vague,))), (CY, "sum", override))
     week.edit(('"why", 5', '"why", 10'))
@@ -86,7 +87,7 @@ def test_a_new_download_runs_only_who_changed_and_flags_their_marks(week):
 
 def test_a_second_command_and_a_full_disk_leave_the_store_whole(week):
     decide(week.out, (ADA, "why", Decision(4)))
-    with Store.open(week.out) as store, store.alone():
+    with Store.open(week.out) as store, store.exclusive():
         assert "Another grader command is using" in week.grade(status=2).done.stderr
     week.edit(('"sum", 4', '"sum", 8'))
     week.grade(status=2, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)))
@@ -96,7 +97,7 @@ def test_a_second_command_and_a_full_disk_leave_the_store_whole(week):
 
 @pytest.mark.parametrize(
     ("damage", "says"),
-    [("PRAGMA user_version = 2", "has format 2"), ("PRAGMA application_id = 1", "not written by"), ("", "damaged")],
+    [("PRAGMA user_version = 99", "has format 99"), ("PRAGMA application_id = 1", "not written by"), ("", "damaged")],
 )
 def test_a_store_that_cannot_be_read_is_left_alone(week, damage, says):
     path = week.out / "gradebook.sqlite"
@@ -150,7 +151,7 @@ grader.cli.app({[*map(str, arguments), str(killed)]})
             assert {name: hand.decision for name, hand in store.marks("why").items()} == given
             if graded := [row.student for row in store.rows()]:
                 given[name := chance.choice(graded)] = Decision(kills % 6)
-                store.decide(name, "why", given[name])
+                give(store, name, "why", given[name])
     assert len(given) > 3, "the kills came too early to show anything"
     for out in (killed, calm):
         assert grader(*arguments, out).returncode == 0

@@ -8,8 +8,10 @@ import openpyxl
 import pytest
 from classroom import grader, write
 from essays import ADA, BO, CLASS, CY, DI, ON_TIME, as_csv, week_in, work
+from hand_marking import add_comment, give
 
 from grader.gradebook import Store
+from grader.gradebook.editing import editing
 from grader.gradebook.hand_marks import Comment, Decision
 from grader.refusal import Refusal
 from grader.reporting import Publisher
@@ -38,7 +40,7 @@ def take(store, content, name="marks.csv"):
 
 
 def score(store, student, question):
-    return store.standing(student).result.question(question).score
+    return store.final_grade(student).result.question(question).score
 
 
 def test_a_sheet_goes_out_and_comes_back_and_every_report_agrees(week, tmp_path):
@@ -117,10 +119,10 @@ def test_typing_over_an_automatic_mark_is_not_lost_in_silence(store):
 
 
 def test_an_old_sheet_undoes_nothing(store):
-    store.decide(ADA, "why", Decision(1, note="Two\nlines"))
+    give(store, ADA, "why", Decision(1, note="Two\nlines"))
     old = "".join(mark_sheet(store, False))
     for student in (ADA, BO, DI):
-        store.decide(student, "why", Decision(2))
+        give(store, student, "why", Decision(2))
     for mark, news in ((3, 1), (3, 0), (4, 1)):  # One's own sheet may be corrected and read again.
         assert take(store, as_csv(filled(old, {(CY, "why"): {"mark": mark}}))) == news
     assert [score(store, student, "why") for student in (ADA, BO, CY)] == [2, 2, 4]
@@ -133,23 +135,23 @@ def test_an_old_sheet_undoes_nothing(store):
     ("changes", "earned"), [([-1], 4), ([-4, -3], 0), ([2], 2), ([2, -1], 1), ([4, 4], 5), ([0], 5)]
 )
 def test_comments_count_down_from_full_marks_or_up_from_none(store, changes, earned):
-    ids = tuple(store.add_comment("why", Comment("Said.", points, 5)) for points in changes)
-    store.decide(ADA, "why", Decision(comments=ids))
+    ids = tuple(add_comment(store, "why", Comment("Said.", points, 5)) for points in changes)
+    give(store, ADA, "why", Decision(comments=ids))
     assert score(store, ADA, "why") == earned
-    with pytest.raises(Refusal, match="part of 1 of the marks"):
-        store.change_comment("why", ids[0], None)
+    with pytest.raises(Refusal, match="part of 1 of the marks"), editing(store, "Ann", "test") as editor:
+        editor.change_comment("why", ids[0], None)
 
 
 def test_a_mark_stands_but_is_flagged_when_the_rubric_changes_under_it(week, store):
-    store.decide(ADA, "both", Decision(1))
-    store.decide(BO, "code", Decision(1))
-    store.decide(CY, "sum", Decision(1, override=True, reason="Near."))
+    give(store, ADA, "both", Decision(1))
+    give(store, BO, "code", Decision(1))
+    give(store, CY, "sum", Decision(1, override=True, reason="Near."))
     week.edit(
         ('printed("Twice", run).worth(2)', 'manual("Twice", run).worth(2)'), ('Question("code"', 'Question("style"')
     )
     week.edit(('printed("Sum", run)', "check(run)(lambda seen, expected: 1)"))
     week.download(CLASS | {"Di Eze": (ON_TIME, work("todo"))})
-    store.decide(DI, "why", Decision(2))
+    give(store, DI, "why", Decision(2))
     assert "no code any more" in week.grade().done.stdout
     assert [score(store, *each) for each in ((ADA, "both"), (CY, "sum"), (DI, "why"))] == [3, 1, 2]
     attention = week.scores("attention")
@@ -165,7 +167,7 @@ def test_a_person_can_make_up_for_a_fault_of_the_grader(week):
     assert week.grade(status=1).scores()[BO] == ""
     (week.out / "feedback" / f"{ADA}.html").unlink()
     with Store.open(week.out) as store:
-        store.decide(BO, "sum", Decision(3))
+        give(store, BO, "sum", Decision(3))
         Publisher(store).catch_up()
     assert (week.scores()[BO], week.scores("attention")[BO]) == ("5", "")
     assert "Not graded" not in week.page(BO) + week.page(ADA)

@@ -13,6 +13,7 @@ from urllib.parse import quote, urlsplit
 
 import pytest
 from essays import ADA, ATTACK, BO, CLASS, CY, DI, ON_TIME, week_in, work
+from hand_marking import give
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -159,7 +160,7 @@ def test_a_page_is_sent_only_what_has_changed(week):
     with Store.open(week.out) as store:
         queues = Queues(store)
         first = queues.queue("why", 0, False)
-        store.decide(CY, "why", Decision(3))
+        give(store, CY, "why", Decision(3))
         marked = queues.queue("why", first.revision, False)
         assert (len(first.seats), list(marked.seats), marked.seats[CY].decision) == (4, [CY], Decision(3))
         week.download({name: CLASS[name] for name in ("Ada Byron", "Cy Dunn")})
