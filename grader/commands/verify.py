@@ -6,13 +6,12 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from grader.checks.functions.returns import Returns, raised, spelled
-from grader.execution import Calls, Executor, Run
+from grader.execution import Calls, Executor
 from grader.grading import Grader, Mark, Result
 from grader.grading.chance import clock_readings
 from grader.grading.goldens import read_golden
 from grader.grading.vetting import CHANCE_ADVICE, changed_by_chance, grade_reference
 from grader.intake import Submission, read_submission
-from grader.kit.public_files import data_of
 from grader.reporting.terminal import say
 from grader.reporting.text import points
 from grader.rubric import Assignment, Variant, load_assignment
@@ -117,16 +116,11 @@ def _first_fault(result: Result, variant: Variant | None) -> str:
 
 def _changing_inputs(assignment: Assignment) -> Iterator[_Line]:
     """Report the runs whose inputs are others when the rubric is loaded again."""
-    again = {run.name: _inputs(run) for run in load_assignment(str(assignment.folder)).runs}
-    changing = [run.name for run in assignment.runs if again.get(run.name) != _inputs(run)]
+    again = {run.name: run.inputs() for run in load_assignment(str(assignment.folder)).runs}
+    changing = [run.name for run in assignment.runs if again.get(run.name) != run.inputs()]
     if changing:
         fault = f"Those of {', '.join(changing)} change each time that the rubric is loaded. Seed what makes them."
         yield _Line("inputs", "are not deterministic", fault=fault)
-
-
-def _inputs(run: Run) -> object:
-    cases = isinstance(run, Calls) and (run.cases, run.statements)
-    return run.command, run.stdin, [data.read() for data in data_of(run)], cases
 
 
 def _chance(grader: Grader, executor: Executor, reference: Result) -> _Line:

@@ -3,8 +3,16 @@
 from grader.source.outline import Section
 
 from .executor import Executor, Observing, why_unconfinable
+from .limits import Limits
+from .runs.calls import Calls
 from .runs.code import Code
-from .runs.run import Calls, Data, Limits, Module, Notebook, Report, Run, Script, Scripts
+from .runs.data import Data
+from .runs.module import Module
+from .runs.notebook import Notebook
+from .runs.report import Report
+from .runs.run import Run
+from .runs.script import Script
+from .runs.scripts import Scripts
 from .supervision import MachineFault
 
 __all__ = [

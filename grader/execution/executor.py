@@ -16,10 +16,12 @@ from grader.observation import Ending, Observation
 from .environments.environment import Environment
 from .folder import RunFolder
 from .fork_server import ForkServerStarter
-from .jobs import HiddenInputGate, Job, SharedProcess
+from .jobs import HiddenInputGate, Job
+from .limits import Limits
 from .raw_output import RawOutput
-from .runs.context import RunContext, libraries_of, observe
-from .runs.run import Limits, Run
+from .runs.context import RunContext
+from .runs.run import Run
+from .runtime import Runtime
 from .supervision import MachineFault, Process, supervise
 from .unconfined import SubprocessStarter
 
@@ -94,7 +96,7 @@ class Executor:
     def prepare(self, submission: Submission, run: Run) -> None:
         """Start loading, in the background, the libraries that this run will need."""
         with contextlib.suppress(FileMissing, FileAmbiguous):
-            self._starter.prepare(libraries_of(submission, run.host))
+            self._starter.prepare(run.runtime(submission))
 
     def observe(
         self, submission: Submission, run: Run, others: Sequence[Run] = (), shown: bool = True
@@ -104,19 +106,19 @@ class Executor:
         Without `shown`, and on hidden runs, nothing is recorded that only a feedback page needs.
         """
         settings = {"shown": shown and not run.hidden, "confined": self.confined}
-        return observe(RunContext(submission, run, others, self.inputs, self.watch, settings, self._execute))
+        return run.observe(RunContext(submission, run, others, self.inputs, self.watch, settings, self._execute))
 
-    def _execute(self, files: Mapping[str, bytes], libraries: tuple[str, ...], job: Job) -> Sequence[RawOutput]:
+    def _execute(self, files: Mapping[str, bytes], runtime: Runtime, job: Job) -> Sequence[RawOutput]:
         try:
             with RunFolder(self._scratch, self._user) as folder:
                 folder.fill(files)
                 job.write(folder, self.confined)
                 folder.lend()
-                with self._starter.start(folder.path, libraries) as process:
-                    gate = (SharedProcess if job.encores else HiddenInputGate)(job, folder, process.pid)
-                    process.on_pause = gate.seal
+                with self._starter.start(folder.path, runtime) as process:
+                    gate = job.gate(folder, process.pid)
+                    process.on_pause = gate.on_pause
                     status, stopped = self._supervise(process, folder, job, gate)
-                return gate.channels(status, self._verdict_on(folder, job.limits, status, stopped), self.confined)
+                return gate.outputs(status, self._verdict_on(folder, job.limits, status, stopped), self.confined)
         except OSError as error:
             raise MachineFault(f"A run could not be set up or read: {error}") from error
         finally:

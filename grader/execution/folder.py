@@ -10,9 +10,11 @@ from pathlib import Path
 
 from grader.intake.archives import printable
 
-from .runs.run import Limits
+from .limits import Limits
 
 _HEAD = 16
+# The time of the files that a run is given, so that any later write shows. A zip can hold none before 1980.
+_GIVEN_AT = 946_684_800
 
 
 class RunFolder:
@@ -43,7 +45,7 @@ class RunFolder:
             if "/" in name:
                 path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
-            os.utime(path, (0, 0))  # So that any later write shows.
+            os.utime(path, (_GIVEN_AT, _GIVEN_AT))
             self._given[name] = len(data)
 
     def refill(self, files: Mapping[str, bytes], stdin: str) -> None:
@@ -97,7 +99,7 @@ class RunFolder:
         """Call it once the run is over, when nothing can swap a file for a link any more."""
         found = {}
         for path, status in self._entries():
-            if stat.S_ISREG(status.st_mode) and status.st_mtime and status.st_mode & stat.S_IRUSR:
+            if stat.S_ISREG(status.st_mode) and status.st_mtime != _GIVEN_AT and status.st_mode & stat.S_IRUSR:
                 with path.open("rb") as file:
                     found[printable(path.relative_to(self._work).as_posix())] = file.read(_HEAD)
         return dict(sorted(found.items()))

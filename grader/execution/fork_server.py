@@ -15,6 +15,7 @@ from typing import Any
 
 from .environments import environment
 from .environments.environment import Environment
+from .runtime import Runtime
 from .supervision import MachineFault
 
 _START_SECONDS = 300
@@ -109,15 +110,15 @@ class ForkServerStarter:
         """If `lean`, only the server in use is kept, so runs must go one at a time."""
         self._python, self._user, self._lean = python, user, lean
         self._scratch, self._watch, self._private = scratch, watch, [*private, scratch]
-        self._servers: dict[tuple[str, ...], _Server] = {}
+        self._servers: dict[Runtime, _Server] = {}
         self._lock = threading.Lock()
 
-    def prepare(self, libraries: tuple[str, ...]) -> None:
-        self._server(libraries)
+    def prepare(self, runtime: Runtime) -> None:
+        self._server(runtime)
 
     @contextlib.contextmanager
-    def start(self, folder: Path, libraries: tuple[str, ...]) -> Iterator[_Lane]:
-        server = self._server(libraries)
+    def start(self, folder: Path, runtime: Runtime) -> Iterator[_Lane]:
+        server = self._server(runtime)
         lane = server.lane(self._private)
         try:
             lane.start(folder)
@@ -130,17 +131,22 @@ class ForkServerStarter:
             raise
         server.idle.append(lane)
 
-    def _server(self, libraries: tuple[str, ...]) -> _Server:
+    def _server(self, runtime: Runtime) -> _Server:
         with self._lock:
-            if libraries in self._servers and self._servers[libraries].process.poll() is not None:
-                self._servers.pop(libraries).close()
-            if libraries not in self._servers:
+            if runtime in self._servers and self._servers[runtime].process.poll() is not None:
+                self._servers.pop(runtime).close()
+            if runtime not in self._servers:
                 while self._lean and self._servers:
                     self._servers.popitem()[1].close()
-                self._servers[libraries] = _Server(
-                    self._python, self._scratch, libraries=libraries, watch=sorted(self._watch), user=self._user
+                self._servers[runtime] = _Server(
+                    self._python,
+                    self._scratch,
+                    libraries=runtime.libraries,
+                    may_execute=runtime.program is not None,
+                    watch=sorted(self._watch),
+                    user=self._user,
                 )
-            return self._servers[libraries]
+            return self._servers[runtime]
 
     def close(self) -> None:
         for server in self._servers.values():

@@ -15,7 +15,7 @@ from grader.observation import Ending
 from grader.refusal import Refusal
 
 from .folder import RunFolder
-from .runs.run import Limits
+from .limits import Limits
 
 _TICK = 0.04
 _GRACE = 0.5

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .environments import environment
 from .environments.environment import Environment
+from .runtime import Runtime
 from .supervision import MachineFault
 
 
@@ -31,8 +32,10 @@ class SubprocessStarter:
         self._running: set[subprocess.Popen[bytes]] = set()
 
     @contextlib.contextmanager
-    def start(self, folder: Path, libraries: tuple[str, ...]) -> Iterator[_Interpreter]:
-        command = self._python.command(mode="unconfined", folder=str(folder), libraries=libraries, watch=self._watch)
+    def start(self, folder: Path, runtime: Runtime) -> Iterator[_Interpreter]:
+        command = self._python.command(
+            mode="unconfined", folder=str(folder), libraries=runtime.libraries, watch=self._watch
+        )
         with (folder / "log").open("wb") as log:
             process = subprocess.Popen(
                 command,
@@ -53,7 +56,7 @@ class SubprocessStarter:
             process.wait()
             self._running.discard(process)
 
-    def prepare(self, libraries: tuple[str, ...]) -> None:
+    def prepare(self, runtime: Runtime) -> None:
         """Each run loads its own."""
 
     def close(self) -> None:

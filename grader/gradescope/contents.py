@@ -10,10 +10,10 @@ from pathlib import Path
 import jinja2
 import msgspec
 
+from grader.execution.languages import programs_for
 from grader.refusal import Refusal
 from grader.rubric import Assignment
 from grader.rubric.assignment import files_in
-from grader.source.files import is_matlab
 
 from .results import NOT_GRADED
 from .settings import COURSE, DATA, SETTINGS, Settings
@@ -50,7 +50,7 @@ def own_files(assignment: Assignment, settings: Settings, minutes: int) -> dict[
     )
     values = {
         "python": f"3.{sys.version_info.minor}",
-        "octave": any(is_matlab(each) for run in assignment.runs for each in run.entry.split("|")),
+        "programs": programs_for(run.entry for run in assignment.runs),
         "seconds": 60 * minutes - _SPARE_SECONDS,
         "not_graded": msgspec.json.encode(NOT_GRADED).decode(),
     }

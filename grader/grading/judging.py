@@ -7,7 +7,7 @@ import numpy as np
 
 from grader.checks import Check, Evidence, Finding
 from grader.checks.crashes import doubt, explain_cell
-from grader.execution import MachineFault, Notebook
+from grader.execution import MachineFault
 from grader.intake import FileAmbiguous, FileMissing
 from grader.rubric import Question, Rule
 
@@ -43,7 +43,7 @@ def _allowing_for_doubt(finding: Finding, question: Question, check: Check, evid
             own = "" if finding.cause == "stopped" else finding.message
             return reason.but(message=f"{own} {reason.message}".strip(), private=finding.private)
         stopped = [cell for cell in evidence.seen(host).cells_in(question.id) if cell.ending != "done"]
-        if stopped and isinstance(host, Notebook) and check.runs == (host,) and finding.cause != "stopped":
+        if stopped and host.has_cells and check.runs == (host,) and finding.cause != "stopped":
             finding = finding.but(message=f"{finding.message} {explain_cell(stopped[0], host).message}")
     return finding
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from grader.execution import Observing, Run, Script
+from grader.execution import Observing, Run
 from grader.intake import Submission
 from grader.observation import Observation
 from grader.rubric import Assignment
@@ -33,7 +33,7 @@ class Observer:
         self._lock = threading.Lock()
 
     def __call__(self, run: Run) -> Observation:
-        alone = isinstance(run, Script) and not self._sharing
+        alone = not self._sharing and not run.host.defines_functions
         leader = run if alone else self._assignment.leaders.get(run, run.host)
         with self._lock:
             lock = self._locks[leader]

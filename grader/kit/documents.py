@@ -6,6 +6,7 @@ import sys
 import jinja2
 import webencodings
 
+from grader.execution.languages import programs_for
 from grader.reporting.text import points
 from grader.rubric import Assignment, Rule
 from grader.rubric.assignment import TASK
@@ -56,7 +57,7 @@ def documents(assignment: Assignment, manifest: Manifest, pins: str) -> dict[str
         "archive": packing.spelled(assignment.archive),
         "is_zip": packing.is_zip(assignment.archive),
         "pack": packing.usage(assignment.archive),
-        "octave": any(each.endswith(".m") for name in assignment.files for each in name.split("|")),
+        "programs": programs_for(assignment.files),
         "pins": pins,
         "python": _python(assignment),
         "minutes": _backstop(assignment),

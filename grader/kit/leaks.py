@@ -13,7 +13,6 @@ from grader.source.cells import read_cells
 from grader.source.files import is_notebook
 
 from .manifest import GOLDENS
-from .public_files import data_of
 from .work import fits_entry
 
 # Shorter lines, and fewer in a row, are alike by chance.
@@ -49,13 +48,13 @@ def refuse_leaks(assignment: Assignment, shipped: Mapping[str, bytes], files: Ma
 def _secrets(assignment: Assignment, shipped: Mapping[str, bytes]) -> Iterator[tuple[str, bytes, bool]]:
     """Yield each private file's description, its content, and whether it is code, of which a few lines are too many."""
     public = {data for name, data in assignment.inputs.items() if assignment.solution.files.get(name) == data}
-    public |= {data.read() for run in assignment.runs if not run.hidden for data in data_of(run)}
+    public |= {data.read() for run in assignment.runs if not run.hidden for data in run.all_data}
     found = [
         (f"reference/{assignment.name}/{name}", data, name.startswith("solution/") or name.endswith(".py"))
         for name, data in files_in(assignment.folder).items()
         if name not in shipped and name != "requirements.txt"
     ]
-    hidden = (data for run in assignment.runs if run.hidden for data in data_of(run))
+    hidden = (data for run in assignment.runs if run.hidden for data in run.all_data)
     found += [(f"the hidden input {data.name}", data.read(), False) for data in hidden]
     goldens = files_in(golden_folder(assignment) / "hidden").items()
     found += [(f"the hidden golden {name}", data, False) for name, data in goldens]

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.execution import Calls, Data, Run
 from grader.rubric import Assignment, RubricError
 from grader.rubric.loading import load_public
 
@@ -20,7 +19,7 @@ def public_files(assignment: Assignment) -> dict[str, bytes]:
     folder = assignment.folder
     with _noting_opened() as opened:
         for question in load_public(folder).questions:
-            for data in (data for check in question.checks for run in check.runs for data in data_of(run)):
+            for data in (data for check in question.checks for run in check.runs for data in run.all_data):
                 data.read()
     read = {path for name in opened if (path := Path(name).resolve()).is_file() and path.suffix != ".pyc"}
     shipped = _with_imports(folder, {folder / "public.py", *(path for path in read if folder in path.parents)})
@@ -38,10 +37,6 @@ def public_files(assignment: Assignment) -> dict[str, bytes]:
                 f"Move what needs it to private.py, or put a public file in {assignment.fixtures / 'inputs'}."
             )
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(shipped)}
-
-
-def data_of(run: Run) -> list[Data]:
-    return [*run.data, *(data for case in (run.files if isinstance(run, Calls) else ()) for data in case)]
 
 
 def only_for_private(assignment: Assignment, shipped: dict[str, bytes]) -> list[str]:

@@ -3,12 +3,13 @@
 import functools
 from collections.abc import Callable, Iterator
 
-from grader.execution import Notebook, Report, Run, Script
+from grader.execution import Run
+from grader.execution.languages import language_of
 from grader.gradebook.digests import digest
 from grader.gradebook.records import CodeCell, Excerpt, FeedbackView, MarkerView, PageData, Picture, Transcript
 from grader.grading import GradedWork
 from grader.observation import Observation, Place, drawing_type
-from grader.source.files import cells_of, is_matlab, lines_of
+from grader.source.files import cells_of, lines_of
 
 from .redrawing import redrawn
 
@@ -52,13 +53,12 @@ def answers(work: GradedWork, exhibit: PageData) -> dict[str, bytes]:
 
 def _transcripts(work: GradedWork, golden: Callable[[Run], Observation]) -> Iterator[Transcript]:
     for run, seen in work.public.items():
-        if isinstance(run, Report):
+        if not run.runs_code:
             continue
         # The reference's figures would give away a notebook's answers, which are on the same data for everyone.
-        script = isinstance(run, Script)
-        model = _pictures(golden(run)) if script else []
-        pictures = _redrawings(seen) if is_matlab(seen.entry) else _pictures(seen)
-        yield Transcript(run.command if script else "", _cut(seen.stdout), _cut(seen.stderr), pictures, model)
+        model = _pictures(golden(run)) if run.is_example else []
+        pictures = _pictures(seen) if language_of(seen.entry).draws_figures else _redrawings(seen)
+        yield Transcript(run.command if run.is_example else "", _cut(seen.stdout), _cut(seen.stderr), pictures, model)
 
 
 def _cut(text: str) -> str:
@@ -100,7 +100,7 @@ def _excerpts(work: GradedWork) -> Iterator[Excerpt]:
 
 def _cells(work: GradedWork) -> Iterator[CodeCell]:
     for run, seen in work.public.items():
-        if isinstance(run, Notebook):
+        if run.has_cells:
             code = {cell.number: cell.source for cell in cells_of(work.submission, run.entry)}
             yield from (
                 CodeCell(cell.number, cell.sections, code[cell.number], _cut(cell.output)) for cell in seen.cells

@@ -1,4 +1,4 @@
-"""Draw a figure from its recorded data, for runs that cannot draw, as under Octave."""
+"""Draw a figure from its recorded data, for a language whose runs cannot draw."""
 
 import contextlib
 import io

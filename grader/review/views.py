@@ -4,7 +4,6 @@ import functools
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 from urllib.parse import quote
 
 import jinja2
@@ -24,9 +23,9 @@ from grader.reporting.page_data import figures_for
 from grader.reporting.pages import environment
 from grader.reporting.text import points
 from grader.source.cells import read_cells
-from grader.source.files import is_matlab, is_notebook
+from grader.source.files import is_notebook
 
-from .code import LANGUAGES, highlighted
+from .code import highlighted, lexer_for
 from .prose import rendered
 
 _LONGEST_TEXT = 300_000
@@ -146,7 +145,7 @@ class Views:
         text = webencodings.decode(data[:_LONGEST_TEXT], "utf-8")[0]
         if "\0" in text:
             return download.format("This kind of file cannot be shown.", link)
-        language = "matlab" if is_matlab(path) else LANGUAGES.get(PurePosixPath(path.lower()).suffix, "")
+        language = lexer_for(path)
         rest = download.format("Only the start is shown.", link) if len(data) > _LONGEST_TEXT else ""
         return highlighted(text, language, numbered=True) + rest
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from grader.checks import Check, Tolerance
-from grader.execution import Calls, Run, Script
+from grader.execution import Run
 from grader.intake import Submission, is_litter
 from grader.platforms.lateness import Late
 
@@ -106,7 +106,7 @@ class Assignment:
     def public_runs(self) -> set[Run]:
         """The examples of the rubric's public part. What any other kind of run shows is the answers themselves."""
         runs = (run for question in self.questions for check in question.public for run in check.runs)
-        return {run for run in runs if isinstance(run, Script | Calls)}
+        return {run for run in runs if run.is_example}
 
     @cached_property
     def watch(self) -> set[str]:
@@ -119,8 +119,7 @@ class Assignment:
 
     @cached_property
     def leaders(self) -> dict[Run, Run]:
-        scripts = [run for run in self.runs if isinstance(run, Script)]
-        return {run: next((each for each in scripts if each.can_lead(run)), run.host) for run in self.runs}
+        return {run: next((each for each in self.runs if each.can_lead(run)), run.host) for run in self.runs}
 
     @cached_property
     def files(self) -> list[str]:

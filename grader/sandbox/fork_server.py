@@ -22,7 +22,7 @@ def main(settings: dict[str, Any]) -> None:
     control = socket.socket(fileno=settings["control"])
     libraries.prepare(settings["libraries"], settings["watch"], warm=True)
     readable = process.readable_paths(settings["packages"])
-    process.server(readable, settings["user"], may_execute=settings["libraries"] == ["octave"])
+    process.server(readable, settings["user"], may_execute=settings["may_execute"])
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     gc.collect()
     gc.freeze()  # A collection in a child would otherwise touch, and so copy, every page of the libraries.

@@ -11,8 +11,6 @@ import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-import webencodings
-
 from grader.intake import FileAmbiguous, FileMissing, Submission
 from grader.intake.submission import EVERY
 from grader.observation import Place
@@ -20,8 +18,6 @@ from grader.observation import Place
 from .cells import SavedCell, read_cells
 
 MAX_SOURCE = 2**20
-MATLAB = "matlab."
-"""Starts the dotted name of a MATLAB function."""
 _LINES_A_CELL = 1_000_000
 _NAME = "<submission>"
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
@@ -49,12 +45,9 @@ def is_notebook(name: str) -> bool:
     return ".ipynb" in name.lower()
 
 
-def is_matlab(name: str) -> bool:
-    return name.lower().removesuffix(".txt").endswith(".m")
-
-
-def matlab_text(code: bytes) -> str:
-    return str(webencodings.decode(code, "utf-8")[0]).replace("\r\n", "\n").replace("\r", "\n")
+def _is_python(name: str) -> bool:
+    """Tell whether a file may be Python. Notepad and mail programs add `.txt`."""
+    return posixpath.splitext(name.lower().strip().removesuffix(".txt"))[1] in (".py", ".pyw", "")
 
 
 def root_of(paths: Iterable[str]) -> str:
@@ -79,7 +72,7 @@ def _sources(submission: Submission, entry: str) -> list[Source]:
             if is_notebook(file):
                 found[file] = Source(root + file, file, *_parse_cells(cells_of(submission, entry)))
             else:
-                readable = len(code) <= MAX_SOURCE and not is_matlab(file)
+                readable = len(code) <= MAX_SOURCE and _is_python(file)
                 found[file] = Source(root + file, file, *(_parse(code) if readable else (None, frozenset())))
             queue += _imported_files(found[file])
     return list(found.values())

@@ -7,10 +7,11 @@ import numpy as np
 
 from grader import Finding, Observation, Run, numbers_in, stopped
 from grader.checks import Evidence
+from grader.execution.languages import language_of
+from grader.execution.languages.matlab import source as matlab
 from grader.finding import quoted
 from grader.observation import Place
-from grader.source import matlab
-from grader.source.files import is_matlab, matlab_text, sources
+from grader.source.files import sources
 
 from .answers import COLUMNS, OUTPUTS, returned_by_base
 
@@ -23,7 +24,7 @@ _IN_MATLAB_TOO = re.compile(r"singular to machine precision|^Rank deficient")
 def _matlab_code(evidence: Evidence, run: Run) -> str:
     """Empty for work in Python."""
     path = evidence.submission.locate(run.entry)
-    return matlab_text(evidence.submission.files[path]) if is_matlab(path) else ""
+    return matlab.text_of(evidence.submission.files[path]) if language_of(path).name == "MATLAB" else ""
 
 
 def _numbers_in_labels(evidence: Evidence, run: Run) -> set[float]:

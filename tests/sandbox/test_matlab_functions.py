@@ -9,8 +9,8 @@ import pytest
 from scipy.interpolate import Akima1DInterpolator, CubicSpline, PchipInterpolator
 
 import grader.sandbox
+from grader.execution.languages.matlab.source import for_octave
 from grader.observation import Figure
-from grader.source.matlab import for_octave
 
 OCTAVE = Path(grader.sandbox.__file__).parent / "octave"
 FILES = {

@@ -5,14 +5,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from grader.checks.check import Check, Evidence, at_least_one
-from grader.execution import Run, Scripts
+from grader.execution import Run
+from grader.execution.languages import language_of, without_prefix
 from grader.finding import Finding
 from grader.intake import FileAmbiguous, FileMissing
 from grader.intake.submission import EVERY
 from grader.observation import Call, Place, Stack
-from grader.source import matlab
-from grader.source.files import MATLAB, MAX_SOURCE, Source, is_matlab, matlab_text, sources
-from grader.source.names import uses
+from grader.source.files import sources
 
 _NOWHERE = Place("", 0)
 Where = Callable[[Evidence, str, Stack], bool]
@@ -36,7 +35,7 @@ def banned(
     if not paths or not all(isinstance(path, str) and re.fullmatch(r"\w+(\.\w+)*", path) for path in paths):
         raise ValueError("the first argument lists dotted names, such as 'numpy.polyfit'")
 
-    made = tuple(run for run in at_least_one(runs) if ran or not isinstance(run, Scripts))
+    made = tuple(run for run in at_least_one(runs) if ran or not run.takes_every_file)
 
     def judge(evidence: Evidence) -> Finding:
         found = sorted(
@@ -48,8 +47,7 @@ def banned(
         for name, place in found:
             first.setdefault(_ban_on(name, paths) or name, (name, place))
         message = " ".join(
-            f"{_who(place)} uses `{name.removeprefix(MATLAB)}`, which is not allowed here."
-            for name, place in first.values()
+            f"{_who(place)} uses `{without_prefix(name)}`, which is not allowed here." for name, place in first.values()
         )
         stack = tuple(place for _, place in found[:1] if place.line)
         return Finding(0, message, why, cause=" ".join(sorted(first)), stack=stack)
@@ -84,7 +82,8 @@ def _found(
         return bool(in_scope and (not where or where(evidence, name, stack)))
 
     for source in read:
-        for name, line in _uses(evidence, source, paths):
+        code = evidence.submission.files[source.path]
+        for name, line in language_of(source.file).uses(source, code, paths):
             if counts(name, source.place(line)):
                 yield name, source.place(line)
     for run in made:
@@ -92,16 +91,6 @@ def _found(
             if counts(call.name, *call.stack) and (path := _ban_on(call.name, paths)):
                 # A record can be forged, so a hidden run's may lend the page no text or number of its own.
                 yield (path, _NOWHERE) if run.hidden else (call.name, call.stack[0])
-
-
-def _uses(evidence: Evidence, source: Source, paths: Sequence[str]) -> list[tuple[str, int]]:
-    if is_matlab(source.file):
-        code = matlab_text(evidence.submission.files[source.path][:MAX_SOURCE])
-        return [(MATLAB + name, line) for name, line in matlab.uses(code)]
-    # A use spells the last part of a banned name somewhere, and most work does not.
-    saved = evidence.submission.files[source.path]
-    suspect = not saved.isascii() or any(path.rpartition(".")[2].encode() in saved for path in paths)
-    return uses(source.tree, tuple(paths)) if source.tree and suspect else []
 
 
 def _calls(evidence: Evidence, run: Run) -> Sequence[Call]:

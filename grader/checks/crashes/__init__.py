@@ -1,8 +1,7 @@
 """Say how a run ended early, what that means, and whether it is the student's doing.
 
-`endings` has the findings for a run, a cell and a call. It takes its words from `python_errors`, `octave_errors` and
-`limits`. `grader_faults` knows the errors that come from grading itself, and `doubts` what may have spoiled a run that
-went on.
+`endings` has the findings for a run, a cell and a call. It takes its words from `limits`, and for an error from the
+language in which that was raised. `doubts` knows what may have spoiled a run that went on.
 """
 
 from .doubts import doubt

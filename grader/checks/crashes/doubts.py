@@ -2,12 +2,12 @@
 
 import math
 
-from grader.execution import Module, Notebook, Run
+from grader.execution import Run
+from grader.execution.languages.wording import at_line, with_version
 from grader.finding import Finding
 from grader.observation import Observation
 
 from .endings import explain_cell, explain_exit
-from .wording import at_line, with_version
 
 _PANDAS_CHANGES = {
     "chained assignment": ("chained assignment{} changes nothing", "Assign in one step: `frame.loc[rows, name] = x`."),
@@ -18,13 +18,13 @@ _PANDAS_CHANGES = {
 def doubt(seen: Observation, run: Run, section: str) -> Finding | None:
     """Return the finding for the first such thing up to the end of a section, or None."""
     last_cell = max((cell.number for cell in seen.cells_in(section)), default=math.inf)
-    if isinstance(run, Notebook):
+    if run.has_cells:
         for cell in seen.cells:
             if cell.number <= last_cell:
                 finding = explain_cell(cell, run)
                 if finding.credit is None:
                     return finding
-    if isinstance(run, Module):
+    elif run.defines_functions:
         loading = explain_exit(seen, run)
         if loading and loading.credit is None:
             return loading

@@ -3,14 +3,13 @@
 import signal
 from collections.abc import Iterator
 
-from grader.execution import Calls, Limits, Notebook, Run
+from grader.execution import Calls, Limits, Run
+from grader.execution.languages import language_of_error
+from grader.execution.languages.wording import at_line
 from grader.finding import Cause, Finding, quoted
 from grader.observation import Cell, Crash, Observation, Stack, Step
 
 from .limits import explain_limit
-from .octave_errors import explain_octave_error
-from .python_errors import explain_python_error
-from .wording import at_line
 
 
 def explain_exit(seen: Observation, run: Run) -> Finding | None:
@@ -39,7 +38,7 @@ def explain_step(step: Step, who: str, run: Run) -> Finding | None:
     return Finding(0, message, advice="Remove any `exit()`.", gist="your code ended Python", stack=stack)
 
 
-def explain_cell(cell: Cell, run: Notebook) -> Finding:
+def explain_cell(cell: Cell, run: Run) -> Finding:
     """Return the finding for one cell of a notebook: a pass if it ran to its end."""
     finding = explain_step(cell, f"Cell {cell.number}", run) or Finding(1)
     if cell.crash and cell.crash.kind == "FileNotFoundError":
@@ -49,7 +48,7 @@ def explain_cell(cell: Cell, run: Notebook) -> Finding:
 
 def troubles(seen: Observation, run: Run) -> Iterator[Finding]:
     """Yield a finding for each cell that stopped, or for a script that ended early."""
-    if not isinstance(run, Notebook):
+    if not run.has_cells:
         if early := explain_exit(seen, run):
             yield early
         return
@@ -93,9 +92,7 @@ def _missing_function(run: Calls) -> Finding:
 def _explain_ending(who: str, ending: str, crash: Crash | None, stack: Stack, limits: Limits) -> Finding | None:
     if ending != "crash" or not crash:
         return explain_limit(who, ending, stack, limits)
-    if "Octave" in crash.versions:
-        return explain_octave_error(who, crash, stack)
-    return explain_python_error(who, crash, stack)
+    return language_of_error(crash).explain(who, crash, stack)
 
 
 def _signal_name(number: int) -> str:

@@ -1,10 +1,9 @@
 """Explain a run that was stopped at a limit."""
 
 from grader.execution import Limits
+from grader.execution.languages.wording import at_line
 from grader.finding import Finding
 from grader.observation import Stack
-
-from .wording import at_line
 
 
 def explain_limit(who: str, ending: str, stack: Stack, limits: Limits) -> Finding | None:

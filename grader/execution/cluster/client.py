@@ -12,10 +12,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from grader.execution.environments import inventory
-from grader.execution.environments.environment import OCTAVE
 from grader.execution.executor import Executor
-from grader.execution.runs.context import libraries_of
 from grader.execution.runs.run import Run
+from grader.execution.runtime import Program
 from grader.execution.supervision import MachineFault
 from grader.intake import FileAmbiguous, FileMissing, Submission
 from grader.observation import Observation
@@ -41,7 +40,7 @@ class _Worker:
     running: bool = True
     admitted: bool = False
     refusal: str = ""
-    octave: dict[str, str] = field(default_factory=dict)
+    programs: dict[str, str] = field(default_factory=dict)
     tasks: int = 0
     runs: set[int] = field(default_factory=set)
     """The numbers of the runs that it has been given."""
@@ -67,7 +66,7 @@ class Cluster:
         self._command = uuid.uuid4().hex
         self._engine, self._inventory = inventory.engine(), inventory.inventory(executor.python)
         self._pins = inventory.pins(executor.python)
-        self._octave: dict[str, str] | None = None
+        self._programs: dict[str, str] = {}
         self._numbers = RunNumbers()
         self._workers: dict[str, _Worker] = {}
         self._may_return = False
@@ -117,8 +116,8 @@ class Cluster:
 
     def observe(self, submission: Submission, run: Run, *others: Any, **options: Any) -> dict[Run, Observation]:
         with contextlib.suppress(FileMissing, FileAmbiguous):
-            if ".m" in run.entry and libraries_of(submission, run) == OCTAVE:
-                self._require_octave()
+            if program := run.runtime(submission).program:
+                self._require(program)
         parcel, runs = self._numbers.pack(((submission, run, *others), options))
         tried: list[_Worker] = []
         observed = self._outcome(submission.student, parcel, runs, tried)
@@ -234,7 +233,7 @@ class Cluster:
                 self._refuse(new, reason)
             else:
                 new.admitted = True
-                self._compare_octave(new)
+                self._compare_programs(new)
             self._changed.notify_all()
 
     def _set_up(self, new: _Worker) -> str:
@@ -245,23 +244,24 @@ class Cluster:
 
         if isinstance(survey := call(worker.survey, self._engine, self._pins, self._inventory[inventory.PYTHON]), str):
             return survey
-        python, theirs, new.octave = survey
+        python, theirs, new.programs = survey
         if differences := inventory.differences(theirs, self._inventory):
             return f"it has {differences}. {_SAME}"
         local = self._executor
         setting = worker.Setting(dict(local.inputs), set(local.watch), replace(python, seed=local.python.seed))
         return str(call(worker.begin, self._command, setting))
 
-    def _require_octave(self) -> None:
-        """Only now, so that a worker without Octave can grade Python."""
+    def _require(self, program: Program) -> None:
+        """Only now, so that a worker without it can grade Python."""
         with self._changed:
-            if self._octave is None:
-                self._octave = inventory.octave()
+            if program.name not in self._programs:
+                self._programs |= inventory.version_of(program)
                 for each in self._workers.values():
-                    self._compare_octave(each)
+                    self._compare_programs(each)
 
-    def _compare_octave(self, each: _Worker) -> None:
-        if each.admitted and self._octave and (differences := inventory.differences(each.octave, self._octave)):
+    def _compare_programs(self, each: _Worker) -> None:
+        theirs = {name: version for name, version in each.programs.items() if name in self._programs}
+        if each.admitted and (differences := inventory.differences(theirs, self._programs)):
             self._refuse(each, f"it has {differences}. Install the same version there.")
 
     def _refuse(self, each: _Worker, reason: str) -> None:

@@ -15,7 +15,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from grader.execution.runs.run import Data, Run
+from grader.execution.runs.data import Data
+from grader.execution.runs.run import Run
 from grader.intake import FileAmbiguous, FileMissing, Submission
 from grader.observation import Plain
 from grader.sandbox import codec

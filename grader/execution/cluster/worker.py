@@ -18,7 +18,8 @@ from grader.execution.environments import inventory
 from grader.execution.environments.environment import Environment
 from grader.execution.environments.pinning import pinned
 from grader.execution.executor import Executor, why_unconfinable
-from grader.execution.runs.run import Script
+from grader.execution.languages import PROGRAMS
+from grader.execution.runs.script import Script
 from grader.execution.supervision import MachineFault
 from grader.intake import FileAmbiguous, FileMissing, Submission
 
@@ -55,7 +56,7 @@ class _Session:
 
 
 async def survey(engine: str, pins: str, python: str) -> _Survey | str:
-    """The environment in which this worker would run student code, its inventory and its Octave; or why it cannot."""
+    """The environment in which this worker would run student code, its inventory and its programs; or why it cannot."""
     if other := {_LOADED, inventory.engine()} - {engine}:  # The files may have changed since they were imported.
         return f"it has another version of the grader ({other.pop()}; here: {engine}). Install this one and restart it."
     if reason := why_unconfinable():
@@ -110,10 +111,11 @@ def _survey(pins: str, python: str) -> _Survey | str:
                 environment = pinned(requirements)
             except MachineFault as fault:
                 return str(fault)
-    octave = {}
-    with contextlib.suppress(MachineFault):
-        octave = inventory.octave()
-    return replace(environment, requirements=None), inventory.inventory(environment), octave
+    programs: dict[str, str] = {}
+    for program in PROGRAMS:
+        with contextlib.suppress(MachineFault):
+            programs |= inventory.version_of(program)
+    return replace(environment, requirements=None), inventory.inventory(environment), programs
 
 
 def _try_out(executor: Executor) -> str:

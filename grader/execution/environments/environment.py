@@ -19,8 +19,6 @@ _RUNGS = (
     ("scipy.stats", "seaborn", "sklearn.linear_model", "sklearn.metrics", "sklearn.model_selection", "sklearn.svm"),
 )
 _FOR_NOTEBOOKS = ("IPython", "numpy.random", "openpyxl", "pandas.io.formats.string", "zipfile")
-OCTAVE = ("octave",)
-"""In place of libraries, for runs that become an Octave process."""
 # Without these the interpreter may not start, or may compute wrongly, on the machines that set them.
 _MACHINE_SETTINGS = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT")
 

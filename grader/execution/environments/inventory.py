@@ -9,11 +9,11 @@ from pathlib import Path
 
 import webencodings
 
-from grader.execution.languages import matlab
+from grader.execution.runtime import Program
 
 from .environment import Environment
 
-PYTHON, OCTAVE = "Python", "Octave"
+PYTHON = "Python"
 # Installers, the engine itself, and what is installed on one operating system only.
 _BESIDE_THE_POINT = re.compile(
     "pip|setuptools|wheel|uv|fair-grader|py-landlock|pyseccomp|appnope|colorama|pexpect|ptyprocess|tzdata"
@@ -37,9 +37,9 @@ def inventory(python: Environment) -> dict[str, str]:
     return {PYTHON: _version(python.python)} | {name: each.version for name, each in libraries(python).items()}
 
 
-def octave() -> dict[str, str]:
-    """Raises `MachineFault` if there is none."""
-    return {OCTAVE: _version(matlab.octave())}
+def version_of(program: Program) -> dict[str, str]:
+    """Return a language's interpreter with its version. Raises `MachineFault` if it is not installed."""
+    return {program.name: _version(program.path())}
 
 
 def pins(python: Environment) -> str:

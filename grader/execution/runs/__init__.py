@@ -1,1 +1,1 @@
-"""The kinds of run that a rubric can ask for."""
+"""The kinds of run. Each is one file that says what it needs and observes itself, and one row in `kinds.py`."""

@@ -1,67 +1,195 @@
-"""Observe a host and the calls of its functions. A step that kills the process is left out of the next try."""
+"""Calls of the student's functions, which are made in the process of the module or notebook that defines them."""
 
 import base64
 import dataclasses
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, ClassVar
 
 import msgspec
 
 from grader.execution.jobs import Execute, Job
 from grader.execution.raw_output import RawOutput
+from grader.execution.runtime import Runtime
+from grader.intake import Submission
 from grader.observation import Begin, Observation, Returned
+from grader.sandbox import codec
 
-from .run import Calls, Host, Run
+from .code import Code, Statement
+from .context import RunContext
+from .data import Data
+from .run import Host, Run
 
 _TRIES = 4
 # For the work after a step, such as drawing its figures, and before the sandbox's own timer has had its turn.
 _SPARE_SECONDS = 4
 
 
-def job_for(
-    run: Host,
+class Calls(Run):
+    """Calls of one of the student's functions, after its notebook or module has run.
+
+    Each case is a tuple of arguments, a `Code`, or else the only argument. A `Data` among them is written just before
+    the call, and passed by its name. Each statement of a `Code` counts as a call.
+    """
+
+    is_example: ClassVar[bool] = True
+
+    _host: Host
+    function: str
+    seconds: float
+    cases: list[Any]
+    """For each call, its arguments as the codec writes them."""
+    files: list[list[Data]]
+    statements: list[Statement | None]
+
+    def __init__(
+        self,
+        host: Host,
+        function: str,
+        cases: Iterable[object],
+        hidden: bool = False,
+        name: str = "",
+        seconds: float | None = None,
+    ) -> None:
+        cases = [cases] if isinstance(cases, Code) else cases
+        steps = [step for case in cases for step in _steps(case)]
+        is_one_case = isinstance(cases, str | tuple | Mapping) and not all(isinstance(case, tuple) for case in cases)
+        if not isinstance(host, Host) or not steps or is_one_case:
+            raise TypeError("Calls takes a Module or a Notebook, a function's name, and a list of cases")
+        if not isinstance(function, str) or not function.isidentifier():
+            raise ValueError(f"{function!r} is not the name of a function")
+        self.statements = [statement for _, statement in steps]
+        if any(self.statements):
+            host.check_takes_code()
+        self._host = host
+        self.function = function
+        self.seconds = seconds or host.call_seconds
+        self.files = [[each for each in values if isinstance(each, Data)] for values, _ in steps]
+        self.arguments = [
+            tuple(each.name if isinstance(each, Data) else each for each in values) for values, _ in steps
+        ]
+        self.cases = [codec.encode(case) for case in self.arguments]
+        if '{"other":' in json.dumps(self.cases):
+            raise TypeError("arguments must be numbers, text, lists, tuples, sets, dicts, arrays, series or frames")
+        if not name:
+            name = f"{function}-hidden" if hidden else function
+        super().__init__(
+            entry=host.entry,
+            name=name,
+            hidden=hidden,
+            limits=host.limits,
+            data=(),
+            stdin="",
+            exact_paths=host.exact_paths,
+        )
+
+    def on(self, cases: Iterable[object]) -> "Calls":
+        """Return hidden calls of the same function, on other cases."""
+        return Calls(self.host, self.function, cases, hidden=True, name=f"{self.name}-hidden", seconds=self.seconds)
+
+    @cached_property
+    def arguments(self) -> list[tuple[object, ...]]:
+        """For each call, its arguments. Only a run that was read back from plain data has to decode them."""
+        return [codec.decode(case, with_pandas=False) for case in self.cases]
+
+    @property
+    def command(self) -> str:
+        return f"{self.function}(…)" if any(self.arguments) else f"{self.function}()"
+
+    @property
+    def host(self) -> Host:
+        return self._host
+
+    @property
+    def all_data(self) -> tuple[Data, ...]:
+        return tuple(data for case in self.files for data in case)
+
+    def inputs(self) -> tuple[object, ...]:
+        return *super().inputs(), self.cases, self.statements
+
+    def runtime(self, submission: Submission) -> Runtime:
+        return self.host.runtime(submission)
+
+    def observe(self, context: RunContext) -> dict[Run, Observation]:
+        return self.host.observe(dataclasses.replace(context, run=self.host, others=(self, *context.others)))
+
+
+def _steps(case: object) -> list[tuple[tuple[object, ...], Statement | None]]:
+    """Return the calls that a case stands for: the values of each, and its statement if the case is `Code`."""
+    if isinstance(case, Code):
+        return [(case.values, statement) for statement in case.statements]
+    return [(case if isinstance(case, tuple) else (case,), None)]
+
+
+def calls_of(context: RunContext) -> list[Calls]:
+    """Return the batches of calls that are asked for with a host."""
+    return [each for each in context.others if isinstance(each, Calls)]
+
+
+def job_with_calls(
+    host: Host,
     calls: Sequence[Calls],
     request: Mapping[str, object],
+    *,
     steps: Mapping[str, float],
-    spell: Callable[[Calls], Sequence[object]] = lambda calls: calls.cases,
-    spare: float = _SPARE_SECONDS,
+    encode: Callable[[Calls], Sequence[object]] = lambda batch: batch.cases,
+    spare_seconds: float = _SPARE_SECONDS,
 ) -> Job:
-    """`steps` has the seconds of each part of the host's own run. `spell` encodes a batch's arguments."""
-    batches = [(batch.hidden, _batch(number, batch, spell(batch))) for number, batch in enumerate(calls)]
-    hidden = [batch for is_hidden, batch in batches if is_hidden]
-    seconds = {batch.function: batch.seconds for batch in sorted(calls, key=lambda batch: batch.seconds)}
+    """Return the job that makes a host's own run, and then the calls.
+
+    `steps` has the seconds of each part of the host's own run. `encode` writes a batch's arguments for the runner.
+    """
+    public: list[object] = []
+    hidden: list[object] = []
+    seconds: dict[str, float] = {}
+    for number, batch in enumerate(calls):
+        (hidden if batch.hidden else public).append(_request_for(batch, number, encode(batch)))
+        seconds[batch.function] = max(batch.seconds, seconds.get(batch.function, 0))
+    limits = host.limits
     return Job(
-        {**request, "calls": [batch for is_hidden, batch in batches if not is_hidden]},
-        dataclasses.replace(run.limits, cpu=run.limits.cpu + 10 * run.call_seconds + 2 * sum(seconds.values())),
+        {**request, "calls": public},
+        dataclasses.replace(limits, cpu=limits.cpu + 10 * host.call_seconds + 2 * sum(seconds.values())),
         hidden_calls=json.dumps(hidden).encode() if hidden else b"",
-        steps={step: dataclasses.replace(run.limits, cpu=each + spare) for step, each in {**steps, **seconds}.items()},
+        steps={
+            step: dataclasses.replace(limits, cpu=each + spare_seconds) for step, each in {**steps, **seconds}.items()
+        },
     )
 
 
-def _batch(number: int, calls: Calls, arguments: Sequence[object]) -> dict[str, object]:
-    files = [{each.name: base64.b64encode(each.read()).decode() for each in case} for case in calls.files]
-    cases = [
-        {"arguments": case, "files": own, **({"statement": dataclasses.asdict(statement)} if statement else {})}
-        for case, own, statement in zip(arguments, files, calls.statements, strict=True)
-    ]
-    return {"number": number, "function": calls.function, "cases": cases, "seconds": calls.seconds}
+def _request_for(batch: Calls, number: int, arguments: Sequence[object]) -> dict[str, object]:
+    cases = []
+    for own_arguments, files, statement in zip(arguments, batch.files, batch.statements, strict=True):
+        contents = {each.name: base64.b64encode(each.read()).decode() for each in files}
+        case = {"arguments": own_arguments, "files": contents}
+        if statement:
+            case["statement"] = dataclasses.asdict(statement)
+        cases.append(case)
+    return {"number": number, "function": batch.function, "cases": cases, "seconds": batch.seconds}
 
 
-def call(job: Job, calls: Sequence[Calls], execute: Execute) -> tuple[RawOutput, dict[Run, Observation]]:
-    """Returns all that may be shown, and what each batch of calls did."""
-    skip: dict[str, str] = {}
-    for _ in range(_TRIES):
-        public, hidden = execute(dataclasses.replace(job, request={**job.request, "skip": skip}))
-        begun = [(each.step, channels) for channels in (public, hidden) for each in channels.only(Begin)]
-        step, channels = begun[-1] if begun else ("", public)
-        # Which function ends on a hidden input is that input's secret, so its public calls are made again.
-        key = f"hidden {step}" if channels is hidden else step
-        if step not in job.steps or key in skip:
-            break
-        skip[key] = channels.ending
+def make_calls(job: Job, calls: Sequence[Calls], execute: Execute) -> tuple[RawOutput, dict[Run, Observation]]:
+    """Do a job with calls. Returns all that may be shown, and what each batch of calls did."""
+    public, hidden = _do_around_fatal_steps(job, execute)
     unreached = Returned(ending=(hidden if hidden.record else public).ending)
     observed: dict[Run, Observation] = {}
     for number, batch in enumerate(calls):
-        seen, count = (hidden if batch.hidden else public).during(number), len(batch.cases)
+        seen = (hidden if batch.hidden else public).during(number)
+        count = len(batch.cases)
         observed[batch] = msgspec.structs.replace(seen, returned=(*seen.returned, *[unreached] * count)[:count])
     return public, observed
+
+
+def _do_around_fatal_steps(job: Job, execute: Execute) -> tuple[RawOutput, RawOutput]:
+    """Do a job. If a step ends the process, do it again without that step, so that the later ones still count."""
+    skip: dict[str, str] = {}
+    for _ in range(_TRIES):
+        public, hidden = execute(dataclasses.replace(job, request={**job.request, "skip": skip}))
+        begun = [(each.step, output) for output in (public, hidden) for each in output.only(Begin)]
+        step, output = begun[-1] if begun else ("", public)
+        # Which function ends on a hidden input is that input's secret, so its public calls are made again.
+        key = f"hidden {step}" if output is hidden else step
+        if step not in job.steps or key in skip:
+            break
+        skip[key] = output.ending
+    return public, hidden

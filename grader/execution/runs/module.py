@@ -1,90 +1,155 @@
-"""Observe a file of functions, in Python or MATLAB, and the calls of them."""
+"""A run that loads a file of functions, in any of the languages, so that they can be called."""
 
-import ast
 from collections.abc import Sequence
-from pathlib import PurePosixPath
+from pathlib import PurePath, PurePosixPath
 
-import msgspec
+from msgspec.structs import replace
 
-from grader.execution.jobs import Execute, Job
-from grader.execution.supervision import MachineFault
+from grader.execution.languages import language_of, languages_of
+from grader.execution.limits import Limits
+from grader.execution.raw_output import RawOutput
+from grader.execution.runtime import Runtime
 from grader.intake import FileAmbiguous, Submission
 from grader.intake.submission import EVERY
-from grader.observation import Begin, Observation, Returned, Step
+from grader.observation import Ending, Observation, Returned, Step
 from grader.sandbox.runners.functions import LOADING
-from grader.source.files import Source, sources
+from grader.source.definitions import defined_names
+from grader.source.files import root_of, sources
 
-from .calls import call
-from .run import Calls, Module, Run
+from .calls import Calls, calls_of, make_calls
+from .context import RunContext
+from .run import Host, Run
 
 
-def files_to_import(submission: Submission, run: Module, calls: Sequence[Calls]) -> list[str]:
-    """The files that define the called functions. A script that defines none is not run by importing it."""
-    wanted = {batch.function.lower() for batch in calls}
-    try:
-        entry = submission.locate(run.entry)
-    except FileAmbiguous:
-        if not run.entry.endswith(".py") or "|" in run.entry:
-            raise
-        entry = ""
-    if entry:
-        own = sources(submission, run.entry)
-        if own[0].tree is None or run.main or wanted <= _defined(own[0]):
+class Module(Host):
+    """A file of functions, loaded as its language would load it: a Python file is imported.
+
+    `main` is the rubric's name for the function that is named after the file, or that the language takes for the
+    file's own.
+    """
+
+    main: str
+
+    def __init__(
+        self,
+        entry: str,
+        *,
+        main: str = "",
+        watch: Sequence[str] = (),
+        limits: Limits | None = None,
+        call_seconds: float = 3,
+        name: str = "module",
+        exact_paths: bool = False,
+    ) -> None:
+        if entry.endswith((".md", ".txt")):
+            raise ValueError(f"{entry} is no code. For a written answer, use manual(label, {entry!r})")
+        self.main = main
+        self.call_seconds = call_seconds
+        super().__init__(
+            entry=entry,
+            name=name,
+            hidden=False,
+            limits=limits or Limits(),
+            data=(),
+            stdin="",
+            watch=tuple(watch),
+            exact_paths=exact_paths,
+        )
+
+    @property
+    def command(self) -> str:
+        return f"import {PurePath(self.entry.partition('|')[0]).stem}"
+
+    def check_takes_code(self) -> None:
+        for language in languages_of([self.entry]):
+            if not language.takes_code:
+                raise ValueError(f"Code is Python, and cannot call a {language.name} file")
+
+    def runtime(self, submission: Submission) -> Runtime:
+        found = sources(submission, f"{EVERY}*.py" if self._may_be_in_any_file else self.entry)
+        return language_of(found[0].file).runtime(found)
+
+    def observe(self, context: RunContext) -> dict[Run, Observation]:
+        calls = calls_of(context)
+        paths = self._files_to_load(context.submission, calls)
+        if not paths:
+            missing = Returned(ending="missing")
+            observed: dict[Run, Observation] = {
+                batch: Observation(returned=(missing,) * len(batch.cases)) for batch in calls
+            }
+            return {self: Observation(), **observed}
+        root = root_of(paths)
+        names = [path.removeprefix(root) for path in paths]
+        language = language_of(names[0])
+        request = {**context.settings, "entry": names[0], "files": names, "main": self.main}
+        job, files = language.job(self, calls, request=request, files=context.files(root), watch=context.watch)
+        public, observed = make_calls(job, calls, context.on(files))
+        language.check_started(public)
+        loading = next((each for each in public.only(Returned) if each.batch == LOADING), Step(ending=public.ending))
+        if loading.ending != "done":
+            observed = {batch: _blaming(loading, seen) for batch, seen in observed.items()}
+        return {self: _observation(public, loading, names[0]), **observed}
+
+    @property
+    def _may_be_in_any_file(self) -> bool:
+        """Whether a function that the entry lacks is looked for in the student's other files."""
+        return self.entry.endswith(".py") and "|" not in self.entry
+
+    def _files_to_load(self, submission: Submission, calls: Sequence[Calls]) -> list[str]:
+        """Return the files that define the called functions. A script that defines none is not run by importing it."""
+        wanted = {batch.function.lower() for batch in calls}
+        try:
+            entry = submission.locate(self.entry)
+        except FileAmbiguous:
+            if not self._may_be_in_any_file:
+                raise
+            return _files_that_define(wanted, submission)
+        own = sources(submission, self.entry)[0]
+        if own.tree is None or self.main:
             return [entry]
-        wanted -= _defined(own[0])
+        lacking = wanted - defined_names(own.tree)
+        if not lacking:
+            return [entry]
+        others = _files_that_define(lacking, submission)
+        if lacking == wanted:
+            return others
+        return list(dict.fromkeys([entry, *others]))
+
+
+def _files_that_define(names: set[str], submission: Submission) -> list[str]:
+    """Return the Python files that define any of these functions. Raises `FileAmbiguous` if two define the same."""
     owners: dict[str, list[str]] = {}
     for source in sources(submission, f"{EVERY}*.py"):
-        for name in wanted & _defined(source, imported=False):
-            owners.setdefault(name, []).append(source.path)
+        if source.tree:
+            for name in names & defined_names(source.tree, own_only=True):
+                owners.setdefault(name, []).append(source.path)
     for name, paths in owners.items():
         if len({submission.files[path] for path in paths}) > 1:
             raise FileAmbiguous(f"`{paths[0]}` and `{paths[1]}` both define `{name}`. A person must choose.")
-    first = [entry] if entry and len(wanted) < len({batch.function.lower() for batch in calls}) else []
-    return list(dict.fromkeys([*first, *sorted(paths[0] for paths in owners.values())]))
+    return sorted({paths[0] for paths in owners.values()})
 
 
-def _defined(source: Source, imported: bool = True) -> set[str]:
-    names = set()
-    pending: list[ast.AST] = list(source.tree.body) if source.tree else []
-    while pending:
-        node = pending.pop()
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            names.add(node.name)
-        elif isinstance(node, ast.Assign) and (imported or isinstance(node.value, ast.Lambda)):
-            names |= {target.id for target in node.targets if isinstance(target, ast.Name)}
-        elif isinstance(node, ast.alias) and imported:
-            names.add(node.asname or node.name)
-        elif isinstance(node, ast.stmt):
-            pending += ast.iter_child_nodes(node)
-    return {name.lower() for name in names}
-
-
-def nothing_defined(run: Module, calls: Sequence[Calls]) -> dict[Run, Observation]:
-    missing = Returned(ending="missing")
-    return {run: Observation(), **{batch: Observation(returned=(missing,) * len(batch.cases)) for batch in calls}}
-
-
-def observe_module(run: Module, calls: Sequence[Calls], job: Job, execute: Execute) -> dict[Run, Observation]:
-    replace = msgspec.structs.replace
-    public, observed = call(job, calls, execute)
-    if job.request["kind"] == "octave" and not public.only(Begin):
-        raise MachineFault(f"Octave did not start: {public.stderr[-1000:]}")
-    loading = next((each for each in public.only(Returned) if each.batch == LOADING), None) or Step(
-        ending=public.ending
-    )
-    left = loading.ending == "exit" and loading.crash  # It called `exit()`: that has a line, and no status of its own.
-    seen = replace(
+def _observation(public: RawOutput, loading: Step, file: str) -> Observation:
+    """Return what the module's own run did. It ends as its loading did, whatever became of the calls."""
+    ending: Ending
+    if loading.ending == "done" or loading.ending == "missing":
+        ending = "exit"
+    elif loading.ending == "exit" and loading.crash:  # It called `exit()`: that has a line, and no status of its own.
+        ending = "crash"
+    else:
+        ending = loading.ending
+    return replace(
         public.observation(),
-        entry=PurePosixPath(str(job.request["entry"])).name,
+        entry=PurePosixPath(file).name,
         stdout="".join(each.output for each in public.only(Returned)),
-        ending="exit" if loading.ending in ("done", "missing") else "crash" if left else loading.ending,
-        status=int(loading.ending != "done"),
+        ending=ending,
+        status=0 if loading.ending == "done" else 1,
         crash=loading.crash,
         stopped_at=loading.crash.stack if loading.crash else (),
     )
-    if loading.ending != "done":  # What stopped the file is why a function is not there.
-        stopped = Returned(ending=loading.ending, crash=loading.crash)
-        for batch, each in observed.items():
-            returned = tuple(stopped if one.ending == "missing" else one for one in each.returned)
-            observed[batch] = replace(each, returned=returned)
-    return {run: seen, **observed}
+
+
+def _blaming(loading: Step, seen: Observation) -> Observation:
+    """Give what stopped the file as the reason why a function is not there."""
+    stopped = Returned(ending=loading.ending, crash=loading.crash)
+    return replace(seen, returned=tuple(stopped if each.ending == "missing" else each for each in seen.returned))

@@ -1,78 +1,148 @@
-"""Observe a notebook, cell by cell, and then the calls of its functions."""
+"""A run of a notebook, cell by cell."""
 
+import copy
 import dataclasses
 import re
 from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
-import msgspec
+from msgspec.structs import replace
 
-from grader.execution.jobs import Execute, Job
+from grader.execution.jobs import Job
+from grader.execution.languages import PYTHON
+from grader.execution.limits import Limits
 from grader.execution.raw_output import RawOutput
+from grader.execution.runtime import Runtime
+from grader.intake import Submission
 from grader.observation import Cell, Observation
 from grader.source.cells import SavedCell
-from grader.source.outline import Outline, outline
+from grader.source.files import cells_of, root_of, sources
+from grader.source.outline import Outline, Section, outline
 
-from .calls import call, job_for
-from .run import Calls, Notebook, Run
+from .calls import Calls, calls_of, job_with_calls, make_calls
+from .context import RunContext
+from .data import Data
+from .run import Host, Run
 
-
-def observe_notebook(
-    run: Notebook, cells: Sequence[SavedCell], calls: Sequence[Calls], request: Mapping[str, object], execute: Execute
-) -> dict[Run, Observation]:
-    parts = outline(cells, run)
-    public, observed = call(_job(run, cells, parts, calls, request), calls, execute)
-    return {run: _notebook(public, cells, parts, str(request["entry"])), **observed}
+_NOT_A_COMMENT = re.compile(r"(?m)^[ \t]*[^\s#]")
 
 
-def _job(
-    run: Notebook, cells: Sequence[SavedCell], parts: Outline, calls: Sequence[Calls], request: Mapping[str, object]
-) -> Job:
-    seconds = _seconds(run, parts)
-    code = [
-        {"number": cell.number, "sections": parts.sections_of[cell.number] or [""], "source": cell.source}
-        for cell in cells
-        if cell.is_code and cell.source.strip()
-    ]
-    steps = {f"cell {number}": sum(seconds[id] for id in ids or [""]) for number, ids in parts.sections_of.items()}
-    own = {
-        "kind": "notebook",
-        "cells": code,
-        "seconds": seconds,
-        "provided": run.provided,
-        "track": run.track,
-        "functions": [batch.function for batch in calls],
-        "call_seconds": run.call_seconds,
-        "large_values": not run.hidden,
-    }
-    job = job_for(run, calls, {**request, **own}, steps)
-    return dataclasses.replace(
-        job, limits=dataclasses.replace(job.limits, cpu=job.limits.cpu + 2 * sum(seconds.values()))
-    )
+class Notebook(Host):
+    """The saved notebook's cells, run from the top.
 
+    `sections` maps ids to their headings. `provided` is the instructor's code, whose functions take the place of the
+    student's copies. Calls that the notebook makes of the functions in `track` are recorded with their results, and
+    those of the library functions in `watch` with their whole-number arguments. `limits.cpu` holds for each section.
+    """
 
-def _seconds(run: Notebook, parts: Outline) -> dict[str, float]:
-    """The code of a section without a heading lies in the one before, which therefore gets its time."""
-    seconds, current = {"": run.limits.cpu}, ""
-    used = {id for ids in parts.sections_of.values() for id in ids}
-    for id, section in run.sections.items():
-        current = id if id in used else current
-        seconds[current] = seconds.get(current, 0) + (section.seconds or run.limits.cpu) * (
-            id in used or id not in parts.prose
+    has_cells: ClassVar[bool] = True
+
+    sections: dict[str, Section]
+    breaks: re.Pattern[str]
+    provided: str
+    track: tuple[str, ...]
+
+    def __init__(
+        self,
+        entry: str,
+        sections: Mapping[str, Section | str],
+        *,
+        breaks: str = "",
+        provided: str = "",
+        track: Sequence[str] = (),
+        watch: Sequence[str] = (),
+        limits: Limits | None = None,
+        call_seconds: float = 3,
+        exact_paths: bool = False,
+    ) -> None:
+        self.sections = {id: Section(each) if isinstance(each, str) else each for id, each in sections.items()}
+        self.breaks = re.compile(breaks or "(?!)", re.I)
+        compile(provided, "<provided>", "exec")  # So that a slip in it is reported when the rubric is loaded.
+        self.provided = provided
+        self.track = tuple(track)
+        self.call_seconds = call_seconds
+        super().__init__(
+            entry=entry,
+            name="notebook",
+            hidden=False,
+            limits=limits or Limits(cpu=10, memory=2048),
+            data=(),
+            stdin="",
+            watch=tuple(watch),
+            exact_paths=exact_paths,
         )
-    return seconds
+
+    def on(self, *data: Data) -> "Notebook":
+        """Return a hidden run of the same notebook with some inputs replaced. It records only small values."""
+        other = copy.copy(self)
+        vars(other).update(hidden=True, data=data, name="altered")
+        return other
+
+    @property
+    def command(self) -> str:
+        return "Restart and run all"
+
+    def runtime(self, submission: Submission) -> Runtime:
+        return PYTHON.runtime(sources(submission, self.entry), notebook=True)
+
+    def observe(self, context: RunContext) -> dict[Run, Observation]:
+        path = context.submission.locate(self.entry)
+        root = root_of([path])
+        file = path.removeprefix(root)
+        saved = cells_of(context.submission, self.entry)
+        parts = outline(saved, self)
+        cells = [cell for cell in saved if cell.is_code and cell.source.strip()]
+        calls = calls_of(context)
+        job = self._job(cells, parts, calls, {**context.settings, "entry": file})
+        public, observed = make_calls(job, calls, context.on(context.files(root)))
+        return {self: _observation(public, cells, parts, file), **observed}
+
+    def _job(
+        self, cells: Sequence[SavedCell], parts: Outline, calls: Sequence[Calls], request: Mapping[str, object]
+    ) -> Job:
+        seconds = self._seconds_by_section(parts)
+        own = {
+            "kind": "notebook",
+            "cells": [
+                {"number": cell.number, "sections": parts.sections_of[cell.number] or [""], "source": cell.source}
+                for cell in cells
+            ],
+            "seconds": seconds,
+            "provided": self.provided,
+            "track": self.track,
+            "functions": [batch.function for batch in calls],
+            "call_seconds": self.call_seconds,
+            "large_values": not self.hidden,
+        }
+        steps = {f"cell {number}": sum(seconds[id] for id in ids or [""]) for number, ids in parts.sections_of.items()}
+        job = job_with_calls(self, calls, {**request, **own}, steps=steps)
+        limits = dataclasses.replace(job.limits, cpu=job.limits.cpu + 2 * sum(seconds.values()))
+        return dataclasses.replace(job, limits=limits)
+
+    def _seconds_by_section(self, parts: Outline) -> dict[str, float]:
+        """Return the time of each section that has code, and under `""` that of the cells before the first heading."""
+        seconds = {"": self.limits.cpu}
+        with_code = {id for ids in parts.sections_of.values() for id in ids}
+        current = ""
+        for id, section in self.sections.items():
+            if id in with_code:
+                current = id
+                seconds[id] = section.seconds or self.limits.cpu
+            elif id not in parts.prose:  # Its heading is missing, so its code lies in the section before.
+                seconds[current] += section.seconds or self.limits.cpu
+        return seconds
 
 
-def _notebook(channels: RawOutput, saved: Sequence[SavedCell], parts: Outline, entry: str) -> Observation:
-    replace = msgspec.structs.replace
-    ran = {cell.number: cell for cell in channels.only(Cell)}
+def _observation(public: RawOutput, saved: Sequence[SavedCell], parts: Outline, file: str) -> Observation:
+    """Return what the notebook did. A cell that was never reached ends as the run did."""
+    ran = {cell.number: cell for cell in public.only(Cell)}
     cells = [
         replace(
-            ran.get(cell.number) or Cell(number=cell.number, ending=channels.ending),  # The run never got this far.
+            ran.get(cell.number) or Cell(number=cell.number, ending=public.ending),
             sections=parts.sections_of[cell.number],
-            has_code=bool(re.search(r"(?m)^[ \t]*[^\s#]", cell.source)),
+            has_code=bool(_NOT_A_COMMENT.search(cell.source)),
         )
         for cell in saved
-        if cell.is_code and cell.source.strip()
     ]
     stdout = "".join(cell.output.removesuffix("\n") + "\n" for cell in cells if cell.output)
-    return replace(channels.observation(), entry=entry, cells=tuple(cells), prose=parts.prose, stdout=stdout)
+    return replace(public.observation(), entry=file, cells=tuple(cells), prose=parts.prose, stdout=stdout)

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.source.matlab import for_octave, functions, unsuppressed, uses
-from grader.source.matlab_lexer import lex
+from grader.execution.languages.matlab.lexer import lex
+from grader.execution.languages.matlab.source import for_octave, functions, unsuppressed, uses
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise, product
 
-from .matlab_lexer import ASSIGNERS, CLOSERS, OCTAVE_KEYWORDS, OPENERS, Statement, Token, lex
+import webencodings
+
+from .lexer import ASSIGNERS, CLOSERS, OCTAVE_KEYWORDS, OPENERS, Statement, Token, lex
 
 _Edits = dict[Token, str]
 _TEXTS = ("text", "words")
@@ -26,6 +28,11 @@ class _Scope:
     @property
     def is_function(self) -> bool:
         return self.statements[0].keyword == "function"
+
+
+def text_of(code: bytes) -> str:
+    """Return the text of a saved file, with plain line ends."""
+    return str(webencodings.decode(code, "utf-8")[0]).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def functions(code: str) -> list[tuple[str, int]]:

@@ -1,11 +1,11 @@
 """Explain an error that stopped Python code."""
 
-from grader.checks.library_changes import changed_library
+from grader.execution.languages.wording import at_line, with_version
 from grader.finding import Finding, quoted
 from grader.observation import Crash, Stack
 
 from .grader_faults import grader_fault
-from .wording import at_line, with_version
+from .library_changes import changed_library
 
 ADVICE = {
     "NameError": "The name does not exist at that point: check its spelling and case, and that it is set first.",
@@ -28,7 +28,7 @@ ADVICE = {
 }
 
 
-def explain_python_error(who: str, crash: Crash, stack: Stack) -> Finding:
+def explain_error(who: str, crash: Crash, stack: Stack) -> Finding:
     """Return the finding for an error. One that a library's version or the grader may have caused goes to a person."""
     error = f"{crash.kind}: {crash.message}".removesuffix(": ")
     message = f"{who} stopped{at_line(stack)} with {quoted(error, 240)}."

@@ -1,0 +1,29 @@
+"""The limits within which a run must stay."""
+
+from dataclasses import astuple, dataclass
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What a run may use before it is stopped."""
+
+    cpu: float = 5
+    """Seconds of processor time."""
+    memory: int = 1024
+    """Megabytes, on top of the libraries that are already loaded."""
+    output: int = 1024
+    """Kilobytes printed."""
+    disk: int = 64
+    """Megabytes written."""
+    files: int = 1000
+    threads: int = 64
+
+    def __post_init__(self) -> None:
+        whole = astuple(self)[1:]
+        if not self.cpu > 0 or not all(isinstance(amount, int) and amount > 0 for amount in whole):
+            raise ValueError("limits must be above 0, and all but cpu whole numbers")
+
+    @property
+    def wall(self) -> float:
+        """Seconds by the clock, for code that sleeps or waits. Time spent queueing for a core does not count."""
+        return 2 * self.cpu + 2

@@ -1,0 +1,80 @@
+"""A run of one Python file as a program."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import ClassVar
+
+from grader.execution.jobs import Job
+from grader.execution.languages import PYTHON
+from grader.execution.limits import Limits
+from grader.execution.runtime import Runtime
+from grader.execution.shared_process import observe_sharing
+from grader.intake import Submission
+from grader.observation import Observation
+from grader.source.files import root_of, sources
+
+from .context import RunContext
+from .data import Data
+from .run import Run
+
+
+class Script(Run):
+    """`python ENTRY ARGS`, in a folder with the student's files and the assignment's inputs.
+
+    `data` adds or replaces inputs that are no arguments.
+    """
+
+    is_example: ClassVar[bool] = True
+
+    args: tuple[str, ...]
+
+    def __init__(
+        self,
+        entry: str,
+        *args: str | Data,
+        data: Sequence[Data] = (),
+        hidden: bool = False,
+        stdin: str = "",
+        limits: Limits | None = None,
+        name: str = "",
+        exact_paths: bool = False,
+    ) -> None:
+        if not all(isinstance(arg, str | Data) for arg in args):
+            raise TypeError("a script's arguments must be text or Data")
+        self.args = tuple(arg.name if isinstance(arg, Data) else arg for arg in args)
+        name = name or "-".join(PurePath(arg).stem for arg in self.args) or entry
+        super().__init__(
+            entry=entry,
+            name=re.sub(r"[^\w-]", "_", name),
+            hidden=hidden,
+            limits=limits or Limits(),
+            data=(*data, *(arg for arg in args if isinstance(arg, Data))),
+            stdin=stdin,
+            exact_paths=exact_paths,
+        )
+
+    @property
+    def command(self) -> str:
+        return shlex.join(["python", self.entry, *self.args])
+
+    def can_lead(self, other: Run) -> bool:
+        if self.hidden or not other.hidden or not isinstance(other, Script):
+            return False
+        return (other.entry, other.limits, bool(other.stdin)) == (self.entry, self.limits, bool(self.stdin))
+
+    def runtime(self, submission: Submission) -> Runtime:
+        return PYTHON.runtime(sources(submission, self.entry))
+
+    def observe(self, context: RunContext) -> dict[Run, Observation]:
+        path = context.submission.locate(self.entry)
+        root = root_of([path])
+        request = {**context.settings, "kind": "script", "entry": path.removeprefix(root), "args": self.args}
+        job = Job(request, self.limits, stdin=self.stdin)
+        if context.others:
+            followers: dict[Run, Sequence[str]] = {
+                each: each.args for each in context.others if isinstance(each, Script)
+            }
+            return observe_sharing(context, job, root, followers)
+        return {self: context.on(context.files(root))(job)[0].observation()}
