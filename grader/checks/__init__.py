@@ -3,58 +3,87 @@
 from grader.compare.numbers import Tolerance
 from grader.compare.values import not_plain
 from grader.compare.written_numbers import numbers_in
-from grader.finding import Cause, Finding
+from grader.finding import Cause, Finding, quoted
 from grader.observation import Axes, Series
 from grader.source.files import Source, sources
 
+from .charging import charged_once
 from .check import Check, Evidence, all_of, any_of, wrap
 from .code.banned import banned
 from .code.main_guard import main_guard
+from .code.matlab_source import matlab_source
 from .crashes import stopped, troubles
 from .custom import check
 from .documents.manual import manual
 from .documents.reports import captions, report, shows_values
 from .documents.table import table
 from .figures.figure import figure
+from .figures.histograms import histograms_in
+from .figures.markers import Line, lines_showing
+from .functions.each_call import Answer, answers, each_call
 from .functions.returns import as_numbers, results, returns
 from .learning.fits import Fit, fits
 from .learning.folds import probe_targets, recover_folds
+from .learning.libraries import CROSS_VALIDATORS, CURVE_FITTERS, MODEL_LIBRARIES
+from .learning.seeds import SEEDERS, splits_from_seed
 from .notebooks.completion import completes
-from .notebooks.search import Search, overlap
+from .notebooks.headings import answer_section, numbered_section
+from .notebooks.rows import overlap
+from .notebooks.search import Search
 from .notebooks.sections import axes_in, not_found
 from .output.layout import layout, same_output
 from .output.printed import printed
+from .ways import Way, close, fault, first_way
 
 __all__ = [
+    "CROSS_VALIDATORS",
+    "CURVE_FITTERS",
+    "MODEL_LIBRARIES",
+    "SEEDERS",
+    "Answer",
     "Axes",
     "Cause",
     "Check",
     "Evidence",
     "Finding",
     "Fit",
+    "Line",
     "Search",
     "Series",
     "Source",
     "Tolerance",
+    "Way",
     "all_of",
+    "answer_section",
+    "answers",
     "any_of",
     "as_numbers",
     "axes_in",
     "banned",
     "captions",
+    "charged_once",
     "check",
+    "close",
     "completes",
+    "each_call",
+    "fault",
     "figure",
+    "first_way",
     "fits",
+    "histograms_in",
     "layout",
+    "lines_showing",
     "main_guard",
     "manual",
+    "matlab_source",
     "not_found",
     "not_plain",
+    "numbered_section",
     "numbers_in",
     "overlap",
     "printed",
     "probe_targets",
+    "quoted",
     "recover_folds",
     "report",
     "results",
@@ -62,6 +91,7 @@ __all__ = [
     "same_output",
     "shows_values",
     "sources",
+    "splits_from_seed",
     "stopped",
     "table",
     "troubles",

@@ -1,28 +1,33 @@
 """The classifiers that a run fitted, from the watched calls of their `fit`, `predict` and `decision_function`."""
 
-import contextlib
 from dataclasses import dataclass, field
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.compare.printed_values import Array
+from grader.compare.numbers import Array
 from grader.observation import Observation
 from grader.sandbox.recorders.models import signature
 
+Labels = NDArray[np.bool_]
+
 
 class Rows(msgspec.Struct, frozen=True):
-    """A table that a model was given, with the position among the model's classes of each label or prediction."""
+    """A table that a model was given, to be fitted on or to predict."""
 
     model: int
+    """The number of the model, counted in the order of fitting."""
     shape: tuple[int, int]
     signature: str = ""
+    """A checksum that no scaling or order of the rows changes. A large table has none."""
     classes: tuple[int, ...] = ()
+    """The position, among the model's classes, of each row's label or prediction."""
     settings: dict[str, float | str] | None = None
+    """The model's parameters, if it was fitted on these rows."""
 
-    def beside(self, table: Array, labels: NDArray[np.bool_]) -> NDArray[np.bool_] | None:
-        """`labels` in the order of `classes`, if these are the rows of `table`, in any order and however scaled."""
+    def aligned(self, table: Array, labels: Labels) -> Labels | None:
+        """Return `labels` in the order of `classes`, if these are the rows of `table`, in any order and scaling."""
         if self.shape != table.shape or len(self.classes) != len(table):
             return None
         checksum, order = signature(table, labels)
@@ -31,39 +36,49 @@ class Rows(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Fit:
+    """One fitting of a classifier with two classes, and what it was then asked to predict."""
+
     settings: dict[str, float | str]
     rows: Rows
     predictions: list[Rows] = field(default_factory=list)
 
-    def is_on(self, table: Array, labels: NDArray[np.bool_]) -> bool:
-        return self.rows.beside(table, labels) is not None
+    def is_on(self, table: Array, labels: Labels) -> bool:
+        """Tell whether it was fitted on the rows of this table, in any order and however scaled."""
+        return self.rows.aligned(table, labels) is not None
 
-    def positive(self, table: Array, labels: NDArray[np.bool_]) -> int | None:
-        """Which of its two classes stands for True, if it was fitted on these rows with these labels."""
-        for index, wanted in ((1, labels), (0, ~labels)):
-            if (own := self.rows.beside(table, wanted)) is not None and np.array_equal(own, self.rows.classes):
-                return index
+    def positive(self, table: Array, labels: Labels) -> int | None:
+        """Return which of its two classes stands for True, if it was fitted on these rows with these labels."""
+        for positive, is_second_class in ((1, labels), (0, ~labels)):
+            aligned = self.rows.aligned(table, is_second_class)
+            if aligned is not None and np.array_equal(aligned, self.rows.classes):
+                return positive
         return None
 
-    def confusion(self, table: Array, labels: NDArray[np.bool_], positive: int) -> Array | None:
-        """[[TN, FP], [FN, TP]] of what it predicted for these rows, if it was asked."""
-        for asked in self.predictions:
-            if (actual := asked.beside(table, labels)) is not None:
-                cells = 2 * actual + (np.array(asked.classes) == positive)
-                return np.bincount(cells, minlength=4).reshape(2, 2).astype(float)
+    def confusion(self, table: Array, labels: Labels, positive: int) -> Array | None:
+        """Return [[TN, FP], [FN, TP]] of what it predicted for these rows, or None if it was not asked."""
+        for prediction in self.predictions:
+            actual = prediction.aligned(table, labels)
+            if actual is not None:
+                predicted = np.array(prediction.classes) == positive
+                counts = np.zeros((2, 2))
+                np.add.at(counts, (actual.astype(int), predicted.astype(int)), 1)
+                return counts
         return None
 
 
 def fits(seen: Observation) -> list[Fit]:
-    """In the order of fitting."""
+    """Return the models that a run fitted, in order. Their methods must be in the run's `watch=`."""
     found: list[Fit] = []
-    latest: dict[int, Fit] = {}  # Each script numbers its models from 0.
+    # Each script numbers its models from 0, so a number means the latest model that had it.
+    latest: dict[int, Fit] = {}
     for call in seen.calls:
-        with contextlib.suppress(msgspec.ValidationError):
+        try:
             rows = msgspec.convert(call.details, Rows)
-            if rows.settings is not None:
-                found.append(Fit(rows.settings, rows))
-                latest[rows.model] = found[-1]
-            elif rows.model in latest:
-                latest[rows.model].predictions.append(rows)
+        except msgspec.ValidationError:  # It is a call of something else than a model.
+            continue
+        if rows.settings is not None:
+            latest[rows.model] = Fit(rows.settings, rows)
+            found.append(latest[rows.model])
+        elif rows.model in latest:
+            latest[rows.model].predictions.append(rows)
     return found

@@ -9,15 +9,19 @@ from .sections import not_found
 
 
 def completes(section: str, run: Notebook) -> Check:
-    """The section has code, and all of it runs. It is for a self-check, where the real check would be the answer."""
+    """Check that the section has code, and that all of it runs.
+
+    It is for a student's self-check, where the real check would give the answer away.
+    """
     if not isinstance(run, Notebook) or section not in run.sections:
         raise ValueError(f"{section!r} is not a section of a Notebook")
 
     def judge(evidence: Evidence) -> Finding:
         seen = evidence.seen(run)
         cells = seen.cells_in(section)
-        if stopped := [cell for cell in cells if cell.ending != "done"]:
-            return explain_cell(stopped[0], run).but(cause=Cause.STOPPED)
+        for cell in cells:
+            if cell.ending != "done":
+                return explain_cell(cell, run).but(cause=Cause.STOPPED)
         if any(cell.has_code for cell in cells):
             return Finding(1)
         return not_found("Nothing was run.", seen, run, section)

@@ -1,4 +1,4 @@
-"""What a scikit-learn model is fitted on and what it predicts, in a form that no scaling or order of rows changes."""
+"""Describe what a scikit-learn model is fitted on and predicts, in a form that no scaling or order of rows changes."""
 
 import itertools
 import math
@@ -7,45 +7,59 @@ import zlib
 from numbers import Real
 from typing import Any
 
+# Of a larger table only the shape is recorded.
 _MOST_ROWS, _MOST_COLUMNS = 2000, 32
-_numbers = itertools.count()
-_fitted: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
+_LONGEST_SETTING = 40
+
+_next_number = itertools.count()
+_number_of_model: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
 
 
 def signature(table: Any, labels: Any = None) -> tuple[str, Any]:
-    """A checksum of the ranks in each column, and the order of rows in which it was taken."""
+    """Return a checksum of the ranks in each column, and the order of rows in which it was taken.
+
+    `labels` settle the order of equal rows.
+    """
     import numpy as np
 
     ranks = np.array([np.unique(column, return_inverse=True)[1] for column in np.asarray(table, float).T], "<i4")
-    order = np.lexsort([*([] if labels is None else [labels]), *ranks])
+    sort_keys = list(ranks) if labels is None else [labels, *ranks]
+    order = np.lexsort(sort_keys)
     return f"{zlib.crc32(ranks[:, order].tobytes()):08x}", order
 
 
 def fitting(model: Any, X: Any, y: Any, *_: Any, **__: Any) -> dict[str, Any]:
+    """Describe a call of `fit`, and give the model a new number."""
     import numpy as np
 
-    _fitted[model] = next(_numbers)
-    settings = {name: _plain(value) for name, value in model.get_params(deep=False).items()}
-    return {"settings": settings, **_rows(model, X, np.unique(np.ravel(y), return_inverse=True)[1])}
+    _number_of_model[model] = next(_next_number)
+    settings = {name: _as_setting(value) for name, value in model.get_params(deep=False).items()}
+    classes = np.unique(np.ravel(y), return_inverse=True)[1]
+    return {"settings": settings, **_describe_rows(model, X, classes)}
 
 
 def predicting(result: Any, method: str, model: Any, X: Any) -> dict[str, Any]:
+    """Describe a call of `predict` or `decision_function` that gave this result."""
     import numpy as np
 
-    return _rows(model, X, np.searchsorted(model.classes_, result) if method == "predict" else np.ravel(result) > 0)
+    if method == "predict":
+        return _describe_rows(model, X, np.searchsorted(model.classes_, result))
+    return _describe_rows(model, X, np.ravel(result) > 0)
 
 
-def _rows(model: Any, X: Any, classes: Any) -> dict[str, Any]:
+def _describe_rows(model: Any, X: Any, classes: Any) -> dict[str, Any]:
     import numpy as np
 
     rows, columns = np.shape(X)
-    found = {"model": _fitted[model], "shape": [rows, columns]}
+    description = {"model": _number_of_model[model], "shape": [rows, columns]}
     if rows > _MOST_ROWS or columns > _MOST_COLUMNS:
-        return found
+        return description
     checksum, order = signature(X, classes)
-    return {**found, "signature": checksum, "classes": classes[order].astype(int).tolist()}
+    return {**description, "signature": checksum, "classes": classes[order].astype(int).tolist()}
 
 
-def _plain(value: object) -> object:
-    """JSON has no infinity, so that is text."""
-    return float(value) if isinstance(value, Real) and math.isfinite(value) else str(value)[:40]
+def _as_setting(value: object) -> float | str:
+    """Turn a parameter into a number or short text. JSON has no infinity, so that is text."""
+    if isinstance(value, Real) and math.isfinite(value):
+        return float(value)
+    return str(value)[:_LONGEST_SETTING]
