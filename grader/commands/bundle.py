@@ -7,19 +7,19 @@ from collections.abc import Collection
 from importlib import metadata
 from pathlib import Path
 
-import webencodings
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 from grader.execution.environments.environment import Environment
 from grader.execution.environments.inventory import libraries
+from grader.execution.environments.pinning import environment_for
+from grader.execution.environments.requirements import read_requirements
 from grader.rubric import Assignment
+from grader.sandbox.default_libraries import DEFAULT_LIBRARIES
 
 _ENGINE = "fair-grader"
 _PACKAGES = ("grader", "grader_kit", "grader_reports")
-LIBRARIES = ("ipython", "matplotlib", "numpy", "openpyxl", "pandas", "scikit-learn", "scipy", "seaborn")
-"""Those that student code finds by default, and whose versions can therefore change a grade."""
 
 _PROJECT = """\
 [build-system]
@@ -57,86 +57,88 @@ def write_engine(folder: Path, without: Collection[str] = ()) -> None:
 
 
 def engine_pins() -> str:
-    """The versions of its dependencies with which the engine runs here, as the text of a constraints file."""
+    """Return the versions of its dependencies with which the engine runs here, as the text of a constraints file."""
     found = libraries(Environment.own())
-    return "".join(f"{name}=={found[name].version.partition('+')[0]}\n" for name in _dependencies() if name in found)
-
-
-def _dependencies() -> dict[str, str]:
-    lines = metadata.distribution(_ENGINE).requires or ()
-    return {canonicalize_name(Requirement(line).name): line for line in lines if "extra ==" not in line}
-
-
-def pins(assignment: Assignment) -> str:
-    """The exact versions on which this assignment is graded, as the text of a requirements file."""
-    return "".join(f"{name}=={version}\n" for name, version in versions(assignment).items())
-
-
-def versions(assignment: Assignment) -> dict[str, str]:
-    return {name: each.version for name, each in _in_use(assignment).items()}
+    return "".join(f"{name}=={_public_version(found[name])}\n" for name in _dependencies() if name in found)
 
 
 def environment(assignment: Assignment) -> Environment:
-    """The one in which the assignment is graded."""
+    """Return the environment in which the assignment is graded, building it if need be."""
     if not assignment.requirements:
         return Environment.own()
-    from grader.execution.environments.pinning import pinned
+    return environment_for(read_requirements(assignment.requirements))
 
-    return pinned(assignment.requirements)
+
+def versions(assignment: Assignment) -> dict[str, str]:
+    """Return the version of each library on which the assignment is graded."""
+    return {name: library.version for name, library in _libraries_in_use(assignment).items()}
 
 
 def record_pins(assignment: Assignment) -> Path | None:
-    """Keep the versions with the assignment, so that `grade` stays with them. None if it has its own already."""
+    """Write the versions beside the rubric, so that `grade` keeps to them. Return None if it has its own already."""
     if assignment.requirements:
         return None
     path = assignment.folder / "requirements.txt"
     heading = "# The versions that students were given. To change them, remove this file and release again.\n"
-    path.write_bytes((heading + pins(assignment)).encode())
+    pins = "".join(f"{name}=={version}\n" for name, version in versions(assignment).items())
+    path.write_bytes((heading + pins).encode())
     return path
 
 
 def portable_pins(assignment: Assignment) -> str:
-    """The same versions on each Python that they are built for. On another, pip chooses the nearest that it can."""
-    lines = []
-    for name, each in _in_use(assignment).items():
-        version = each.version.partition("+")[0]  # A local build is on no index.
-        oldest, newest = _pythons(each)
-        within = [f'python_version >= "3.{oldest}"'] * bool(oldest) + [f'python_version <= "3.{newest}"'] * bool(newest)
-        lines.append(f"{name}=={version}" + (f"; {' and '.join(within)}" if within else ""))
-        lines += [f'{name}<={version}; python_version < "3.{oldest}"'] * bool(oldest)
-        lines += [f'{name}>={version}; python_version > "3.{newest}"'] * bool(newest)
-    return "".join(f"{line}\n" for line in lines)
+    """Return a requirements file that pins the versions on each Python that they are built for.
+
+    On another Python, pip chooses the nearest version that it can.
+    """
+    return "".join(
+        f"{line}\n" for name, library in _libraries_in_use(assignment).items() for line in _portable_pin(name, library)
+    )
 
 
-def _pythons(library: metadata.Distribution) -> tuple[int, int]:
-    """The oldest and the newest Python 3 for which it has wheels; 0 where that rules out none that the engine takes."""
-    oldest, first = (_oldest(each) for each in (library, metadata.distribution(_ENGINE)))
-    if "-none-any" in (library.read_text("WHEEL") or ""):
-        return oldest * (oldest > first), 0
-    listed = (line.partition("Python :: 3.")[2] for line in library.metadata.get_all("Classifier") or ())
-    return oldest * (oldest > first), max((int(minor) for minor in listed if minor.isdecimal()), default=0)
+def _portable_pin(name: str, library: metadata.Distribution) -> list[str]:
+    version = _public_version(library)
+    conditions, elsewhere = [], []
+    oldest = _oldest_python(library)
+    if oldest > _oldest_python(metadata.distribution(_ENGINE)):
+        conditions.append(f'python_version >= "3.{oldest}"')
+        elsewhere.append(f'{name}<={version}; python_version < "3.{oldest}"')
+    if newest := _newest_python(library):
+        conditions.append(f'python_version <= "3.{newest}"')
+        elsewhere.append(f'{name}>={version}; python_version > "3.{newest}"')
+    if not conditions:
+        return [f"{name}=={version}"]
+    return [f"{name}=={version}; {' and '.join(conditions)}", *elsewhere]
 
 
-def _oldest(library: metadata.Distribution) -> int:
+def _oldest_python(library: metadata.Distribution) -> int:
+    """Return the minor version of the oldest Python 3 that the library allows."""
     allowed = SpecifierSet(next(iter(library.metadata.get_all("Requires-Python") or ()), ""))
     return next((minor for minor in range(100) if f"3.{minor}.99" in allowed), 0)
 
 
-def _in_use(assignment: Assignment) -> dict[str, metadata.Distribution]:
-    wanted = {*LIBRARIES, *(_named_in(assignment.requirements) if assignment.requirements else ())}
+def _newest_python(library: metadata.Distribution) -> int | None:
+    """Return the minor version of the newest Python 3 for which it has wheels, or None if its wheel fits any."""
+    if "-none-any" in (library.read_text("WHEEL") or ""):
+        return None
+    listed = (line.partition("Python :: 3.")[2] for line in library.metadata.get_all("Classifier") or ())
+    return max((int(minor) for minor in listed if minor.isdecimal()), default=None)
+
+
+def _public_version(library: metadata.Distribution) -> str:
+    """Return its version without the label of a local build, which is on no index."""
+    return library.version.partition("+")[0]
+
+
+def _dependencies() -> dict[str, str]:
+    """Return the engine's own requirements by name, without those of its extras."""
+    lines = metadata.distribution(_ENGINE).requires or ()
+    return {canonicalize_name(Requirement(line).name): line for line in lines if "extra ==" not in line}
+
+
+def _libraries_in_use(assignment: Assignment) -> dict[str, metadata.Distribution]:
+    """Return the default libraries, and those that the assignment's requirements name."""
+    wanted = set(DEFAULT_LIBRARIES)
+    if assignment.requirements:
+        wanted |= read_requirements(assignment.requirements).names
     found = libraries(environment(assignment))
     return {name: found[name] for name in sorted(wanted & found.keys())}
-
-
-def _named_in(requirements: Path) -> set[str]:
-    names: set[str] = set()
-    for line in webencodings.decode(requirements.read_bytes(), "utf-8")[0].splitlines():
-        text = line.partition(" #")[0].strip(" \t\\")
-        if text.startswith(("-r ", "--requirement ")):
-            names |= _named_in(requirements.parent / text.split(maxsplit=1)[1])
-            continue
-        try:
-            names.add(canonicalize_name(Requirement(text).name))
-        except InvalidRequirement:  # A comment, or an option.
-            continue
-    return names

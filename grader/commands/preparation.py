@@ -34,11 +34,13 @@ def executor_for(
     """Make an executor with the assignment's inputs and libraries. No run may be able to read the `private` paths."""
     python = None
     if requirements := requirements or assignment.requirements:
-        from grader.execution.environments.pinning import is_running, pinned
+        from grader.execution.environments.pinning import environment_for
+        from grader.execution.environments.requirements import read_requirements
 
-        if not is_running(requirements):
+        wanted = read_requirements(requirements)
+        if not wanted.are_installed():
             say(f"Using the libraries of {requirements}. The first time, installing them takes a while.", stderr=True)
-        python = pinned(requirements)
+        python = environment_for(wanted)
     private = [assignment.folder, assignment.fixtures, *private]
     return Executor(assignment.inputs, assignment.watch, confined, private, python)
 

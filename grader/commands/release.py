@@ -21,6 +21,7 @@ from grader.reporting.pages import own_templates
 from grader.reporting.terminal import say
 from grader.rubric import Assignment, Question, Rule, load_assignment
 from grader.rubric.assignment import TASK, files_in
+from grader.sandbox.default_libraries import DEFAULT_LIBRARIES
 
 from . import bundle
 from .preparation import vetted_grader
@@ -55,7 +56,7 @@ def release(name: str, out: Path | None, data: Path | None) -> int:
     if left := {name: data for name, data in left.items() if name not in files}:
         warnings.append(f"{out} also holds {', '.join(list(left)[:8])}. Remove what students should not get.")
     with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
-        bundle.write_engine(engine := Path(scratch, "engine"), without=(*_FOR_INSTRUCTORS, *bundle.LIBRARIES))
+        bundle.write_engine(engine := Path(scratch, "engine"), without=(*_FOR_INSTRUCTORS, *DEFAULT_LIBRARIES))
         files |= _under(ENGINE, files_in(engine))
         manifest = msgspec.structs.replace(manifest, files={name: digest(files[name]) for name in sorted(files)})
         files[MANIFEST] = msgspec.json.format(msgspec.json.encode(manifest), indent=1) + b"\n"

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from grader.execution import Executor
 from grader.execution.environments import inventory
+from grader.execution.environments.environment import machine_settings
 from grader.intake import Submission
 from grader.sandbox import codec
 
@@ -26,6 +27,7 @@ def digest(*values: object) -> bytes:
 
 
 def _feed(update: Callable[[bytes], None], value: object) -> None:
+    """Write a value to a hash, so that no two different values write the same bytes."""
     if isinstance(value, bytes):
         update(b"%d:" % len(value))
         update(value)
@@ -74,6 +76,8 @@ def setting_of(executor: Executor, confined: bool) -> bytes:
         sorted(executor.watch),
         confined,
         [(str(path), path.stat().st_size, path.stat().st_mtime) for path in programs],
-        [sorted(path.name for path in Path(each).glob("*-info")) for each in executor.python.packages],
+        inventory.installed_files(executor.python),
+        executor.python.seed,
+        machine_settings(),
         inventory.engine(),
     )

@@ -1,8 +1,6 @@
 """Real data sets that a course cannot ship, and the seeded stand-ins with which everything runs offline."""
 
-import contextlib
 import hashlib
-import inspect
 import io
 import urllib.request
 import zipfile
@@ -12,8 +10,9 @@ from http.client import HTTPException
 from pathlib import Path
 
 from grader.atomic import replacing
-from grader.execution.environments.environment import cache_folder
 from grader.refusal import Refusal
+
+from .stand_ins import cached_stand_in
 
 MAX_DOWNLOAD = 512 * 2**20
 _TIMEOUT = 30
@@ -40,16 +39,19 @@ class Dataset:
             raise ValueError(f"{self.name} has a url, so it needs a sha256")
 
     def files(self, real: Path | None) -> dict[str, bytes]:
+        """Return what joins each run's folder: from the folder of `real` data, or without one the stand-in."""
         if real is None:
-            data = self._made()
+            data = cached_stand_in(self.name, self.stand_in)
         elif (real / self.name).is_file():
             data = (real / self.name).read_bytes()
         else:
             raise DataError(f"There is no {self.name} in {real}. Get it with `grader data`, or leave out --data.")
-        return {self.name: data, **({self.member: self._content(data)} if self.member else {})}
+        if self.member:
+            return {self.name: data, self.member: self._content(data)}
+        return {self.name: data}
 
     def download(self, folder: Path) -> bool:
-        """False if it is there already."""
+        """Download the real data into the folder. Return False if it is there already."""
         path = folder / self.name
         if path.exists():
             self._verify(path.read_bytes(), f"{path} is there, but", "Move it away and try again.")
@@ -61,7 +63,9 @@ class Dataset:
         except (OSError, HTTPException) as error:
             raise DataError(f"{self.name} could not be downloaded ({error}). Are you offline? {by_hand}") from error
         self._verify(data, f"What {self.url} sent", "Nothing was saved. The publisher may have changed it.")
-        _write(path, data)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as partial:
+            partial.write_bytes(data)
         return True
 
     def _verify(self, data: bytes, subject: str, advice: str) -> None:
@@ -69,24 +73,8 @@ class Dataset:
             raise DataError(f"{subject} does not have the expected checksum. {advice}")
 
     def _content(self, data: bytes) -> bytes:
+        """Return the bytes that the checksum covers: the member's, or all."""
         try:
             return zipfile.ZipFile(io.BytesIO(data)).read(self.member) if self.member else data
         except (zipfile.BadZipFile, KeyError) as error:
             raise DataError(f"{self.name} is not a zip that holds {self.member}.") from error
-
-    def _made(self) -> bytes:
-        """Made once, and again whenever the file that defines the generator changes."""
-        source = Path(inspect.getfile(self.stand_in)).read_bytes()
-        path = cache_folder() / "stand-ins" / f"{hashlib.sha256(source).hexdigest()[:20]}-{self.name}"
-        if path.exists():
-            return path.read_bytes()
-        data = self.stand_in()
-        with contextlib.suppress(OSError):  # Without a cache it is only slower.
-            _write(path, data)
-        return data
-
-
-def _write(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as partial:
-        partial.write_bytes(data)

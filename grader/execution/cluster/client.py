@@ -65,7 +65,7 @@ class Cluster:
         self._address, self._executor, self._tell = address, executor, tell
         self._command = uuid.uuid4().hex
         self._engine, self._inventory = inventory.engine(), inventory.inventory(executor.python)
-        self._pins = inventory.pins(executor.python)
+        self._pins = "\n".join(inventory.exact_requirements(executor.python))
         self._programs: dict[str, str] = {}
         self._numbers = RunNumbers()
         self._workers: dict[str, _Worker] = {}

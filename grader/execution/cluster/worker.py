@@ -4,8 +4,6 @@ import asyncio
 import atexit
 import contextlib
 import platform
-import sys
-import tempfile
 import threading
 import time
 import traceback
@@ -16,7 +14,8 @@ from typing import Any
 
 from grader.execution.environments import inventory
 from grader.execution.environments.environment import Environment
-from grader.execution.environments.pinning import pinned
+from grader.execution.environments.pinning import built_environment
+from grader.execution.environments.requirements import Requirements
 from grader.execution.executor import Executor, why_unconfinable
 from grader.execution.languages import PROGRAMS
 from grader.execution.runs.script import Script
@@ -102,15 +101,11 @@ def observe(command: str, parcel: bytes, runs: Mapping[int, bytes]) -> bytes | s
 def _survey(pins: str, python: str) -> _Survey | str:
     environment = Environment.own()
     if pins:
-        with tempfile.TemporaryDirectory() as folder:
-            (requirements := Path(folder, "requirements.txt")).write_text(pins, "utf-8")
-            # Always named, or this worker's own environment, with all else that it holds, could pass for the pinned.
-            interpreter = sys.executable if python == platform.python_version() else python
-            requirements.with_name(".python-version").write_text(interpreter, "utf-8")
-            try:
-                environment = pinned(requirements)
-            except MachineFault as fault:
-                return str(fault)
+        interpreter = "" if python == platform.python_version() else python
+        try:
+            environment = built_environment(Requirements(tuple(pins.splitlines()), python=interpreter))
+        except MachineFault as fault:
+            return str(fault)
     programs: dict[str, str] = {}
     for program in PROGRAMS:
         with contextlib.suppress(MachineFault):

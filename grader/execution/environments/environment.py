@@ -6,8 +6,14 @@ import sys
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import platformdirs
+
+from . import fonts
+
+if TYPE_CHECKING:  # Most commands read no requirements, and need not load their parser.
+    from .requirements import Requirements
 
 _LAUNCH = Path(__file__).parents[2] / "sandbox" / "launch.py"
 
@@ -25,41 +31,57 @@ _MACHINE_SETTINGS = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE",
 
 @dataclass(frozen=True)
 class Environment:
+    """An interpreter and its libraries."""
+
     python: str
     packages: tuple[str, ...]
     """The folders of its installed packages."""
-    requirements: Path | None = None
-    """The file from which it was built."""
+    requirements: "Requirements | None" = None
+    """What it was built from. None for the grader's own."""
     seed: int = 0
     """For the hashes of text, and for generators that the code does not seed."""
 
     @classmethod
     def own(cls) -> "Environment":
-        """Runs find the installed packages that the grader finds, and nothing else on the grader's `sys.path`."""
+        """Return the grader's own: its installed packages, and nothing else that is on its `sys.path`."""
         return cls(sys.executable, tuple(p for p in sys.path if Path(p).name in ("site-packages", "dist-packages")))
 
     def command(self, **settings: object) -> list[str]:
+        """Return the command that starts the sandbox in this environment."""
         return [self.python, "-s", str(_LAUNCH), json.dumps({"packages": self.packages, **settings})]
 
 
 def libraries_for(imported: Collection[str], notebook: bool) -> tuple[str, ...]:
-    needed = [n for n, rung in enumerate(_RUNGS, 1) if any(name.partition(".")[0] in imported for name in rung)]
-    rungs = _RUNGS[: max([*needed, 2 * notebook])]  # Provided code and hidden calls use pandas too.
-    return tuple(name for rung in (*rungs, *[_FOR_NOTEBOOKS] * notebook) for name in rung)
+    """Return the modules to load ahead for code that imports these packages."""
+    needed = set(imported)
+    if notebook:
+        needed.add("pandas")  # Provided code and hidden calls use it too.
+    highest = 0
+    for number, rung in enumerate(_RUNGS, 1):
+        if any(name.partition(".")[0] in needed for name in rung):
+            highest = number
+    modules = tuple(name for rung in _RUNGS[:highest] for name in rung)
+    return modules + _FOR_NOTEBOOKS if notebook else modules
 
 
 def cache_folder() -> Path:
+    """Return the folder of all that the grader caches for this user."""
     return platformdirs.user_cache_path("fair-grader")
 
 
+def machine_settings() -> dict[str, str]:
+    """Return those of the grader's environment variables that runs get too."""
+    return {name: os.environ[name] for name in _MACHINE_SETTINGS if name in os.environ}
+
+
 def variables(scratch: Path, seed: int) -> dict[str, str]:
-    fonts = cache_folder() / "matplotlib"
+    """Return the environment variables of a run."""
     try:
-        fonts.mkdir(parents=True, exist_ok=True)
+        font_cache = fonts.checked_folder(cache_folder() / "matplotlib")
     except OSError:  # No home to write to, as in many containers.
-        (fonts := scratch / "matplotlib").mkdir(exist_ok=True)
+        font_cache = fonts.checked_folder(scratch / "matplotlib")
     return {
-        **{name: os.environ[name] for name in _MACHINE_SETTINGS if name in os.environ},
+        **machine_settings(),
         **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
         **dict.fromkeys(("HOME", "USERPROFILE"), str(scratch)),
         "PATH": os.defpath,
@@ -70,5 +92,5 @@ def variables(scratch: Path, seed: int) -> dict[str, str]:
         "MALLOC_ARENA_MAX": "1",  # Each further arena would take 64 MB of a run's address space.
         "JOBLIB_MULTIPROCESSING": "0",  # `n_jobs=-1` then works in one process.
         "MPLBACKEND": "agg",
-        "MPLCONFIGDIR": str(fonts),
+        "MPLCONFIGDIR": str(font_cache),
     }
