@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from grader import (
+    CURVE_FITTERS,
     Calls,
     Check,
     Notebook,
@@ -12,34 +13,21 @@ from grader import (
     Rubric,
     Rule,
     Run,
-    Section,
     all_of,
     any_of,
     banned,
     completes,
     manual,
+    numbered_section,
     returns,
 )
 
 from .provided import makeData, polyDesignMatrix
-from .steps import counts, returns_errors, scatter
-
-STEPS = range(2, 14)
-
-
-def _section(n: int) -> Section:
-    """One heading may name several steps: "Steps 4 and 5", "Steps 6-9"."""
-    word, joined = r"(?:step|question|problem|part|task|q)s?[ #]*", r" ?(?:, and|,|and|&|\+|/) ?"
-    up_to, later = ("|".join(map(str, numbers)) for numbers in (range(1, n), range(n, STEPS.stop)))
-    listed = rf"(?:\d\d?{joined}){{0,12}}{n}\b"
-    # "Step 9 - 10 folds" is no range.
-    spanned = rf"(?:{up_to})(?:[-–]| to |(?<=s \d) [-–] |(?<=s \d\d) [-–] )(?:{later})\b(?![- ]?fold)"
-    return Section(rf"{word}(?:{listed}|{spanned})", rf"{n}(?:[.):]|\s*$|\s+\D)")
-
+from .steps import returns_errors, shows_scatter, shows_sizes
 
 notebook = Notebook(
     "hw3.ipynb",
-    {f"Step{n}": _section(n) for n in STEPS},
+    {f"Step{number}": numbered_section(number, last=13) for number in range(2, 14)},
     provided=Path(__file__).with_name("provided.py").read_text("utf-8"),
     track=["LOOCVerr", "VALSETerr", "KFOLDerr"],
 )
@@ -49,41 +37,46 @@ X, y = polyDesignMatrix(example["x"], 2), example["y"]
 betas = np.array([0.5, 1.0, -2.0])
 
 # The handout does not say in which form a vector is passed, so any one of them will do.
-fits = [
-    Calls(notebook, "getOLScoefficients", [(X, form)], name=f"fit-{n}")
-    for n, form in enumerate([y.to_numpy(), y.to_numpy()[:, None], y])
-]
-predictions = [
-    Calls(notebook, "getOLSpredictions", [(X, form)], name=f"predict-{n}")
-    for n, form in enumerate([betas, betas[:, None]])
-]
-leave_one_out = Calls(notebook, "LOOCVerr", [(example, 2)])
+fit_flat = Calls(notebook, "getOLScoefficients", [(X, y.to_numpy())], name="fit-0")
+fit_column = Calls(notebook, "getOLScoefficients", [(X, y.to_numpy()[:, None])], name="fit-1")
+fit_series = Calls(notebook, "getOLScoefficients", [(X, y)], name="fit-2")
+predict_flat = Calls(notebook, "getOLSpredictions", [(X, betas)], name="predict-0")
+predict_column = Calls(notebook, "getOLSpredictions", [(X, betas[:, None])], name="predict-1")
 
-FITTING = """
-    sklearn.linear_model statsmodels scipy.stats.linregress scipy.optimize
-    numpy.polyfit numpy.polynomial.polynomial.polyfit numpy.polynomial.Polynomial.fit
-"""
-FUNCTIONS = ["getOLScoefficients", "getOLSpredictions", "LOOCVerr", "VALSETerr", "KFOLDerr"]
+leave_one_out = Calls(notebook, "LOOCVerr", [(example, 2)])
+validation_set = Calls(notebook, "VALSETerr", [(example, 1, 1)])
+four_folds = Calls(notebook, "KFOLDerr", [(example, 1, 4, 1)])
 
 
 def own_work(*runs: Run) -> Check:
-    """A library fit may draw a trend line or check a result, but not do the work of the five functions."""
+    """Ban libraries. Their fits may draw a trend line or check a result, but not do the work of the five functions."""
     return all_of(
         banned("sklearn.model_selection sklearn.cross_validation", *runs, why="Write the cross-validation yourself."),
-        banned(FITTING, *runs, inside=FUNCTIONS, why="Solve for the coefficients yourself."),
+        banned(
+            ["sklearn.linear_model", "statsmodels", *CURVE_FITTERS],
+            *runs,
+            inside=["getOLScoefficients", "getOLSpredictions", "LOOCVerr", "VALSETerr", "KFOLDerr"],
+            why="Solve for the coefficients yourself.",
+        ),
     )
 
 
 rubric = Rubric(
     "CSCE 623 HW3: Cross-validation",
-    Question("Step2", 5, "The size of the data", counts(notebook)),
-    Question("Step3", 8, "A plot and a hypothesis", scatter(notebook), manual("Step3", notebook)),
-    Question("Step4", 10, "Least squares", any_of(*map(returns, fits)), any_of(*map(returns, predictions))),
+    Question("Step2", 5, "The size of the data", shows_sizes(notebook)),
+    Question("Step3", 8, "A plot and a hypothesis", shows_scatter(notebook), manual("Step3", notebook)),
+    Question(
+        "Step4",
+        10,
+        "Least squares",
+        any_of(returns(fit_flat), returns(fit_column), returns(fit_series)),
+        any_of(returns(predict_flat), returns(predict_column)),
+    ),
     Question("Step5", 12, "Leave-one-out", returns(leave_one_out)),
     Question("Step6", 5, "Seven models", completes("Step6", notebook)),
     Question("Step7", 12, "The best order", completes("Step7", notebook), manual("Step7", notebook).worth(3)),
-    Question("Step8", 10, "A validation set", returns_errors(Calls(notebook, "VALSETerr", [(example, 1, 1)]), 1)),
-    Question("Step9", 12, "k folds", returns_errors(Calls(notebook, "KFOLDerr", [(example, 1, 4, 1)]), 4)),
+    Question("Step8", 10, "A validation set", returns_errors(validation_set, count=1)),
+    Question("Step9", 12, "k folds", returns_errors(four_folds, count=4)),
     Question("Step10", 8, "210 errors", completes("Step10", notebook)),
     Question("Step11", 10, "Spaghetti plots", completes("Step11", notebook)),
     Question("Step12", 4, "The most reliable method", manual("Step12", notebook)),

@@ -1,54 +1,49 @@
-"""A mistake in a helper that several of the student's functions call costs only the first of their steps."""
+"""Tell whether a loss in Step 8 or 9 comes from a helper that an earlier step's function calls too."""
 
 import ast
-import dataclasses
-from typing import NamedTuple
+from collections.abc import Callable
 
-from grader import Check, Evidence, Finding, sources
+from grader import Evidence, Finding, sources
 
 from .public import notebook
-from .splits import MEASURES
+from .splits import LEAK, ROOT, WRONG_MEASURES, WRONG_VALUES
 
 # The instructor's functions, and those that Step 4 marks.
-_MARKED_ELSEWHERE = {"makeData", "polyDesignMatrix", "getOLScoefficients", "getOLSpredictions"}
-# Faults of fitting and scoring that leave open whether the rest is right. How rows are drawn is each step's own task.
-_UNEXPLAINED = ("values", "leak")
+MARKED_ELSEWHERE = {"makeData", "polyDesignMatrix", "getOLScoefficients", "getOLSpredictions"}
 
 
-class Step(NamedTuple):
-    id: str
-    function: str
-    check: Check
+def in_shared_helper(function: str, earlier_function: str) -> Callable[[Evidence, Finding, Finding], bool | None]:
+    """Make the `same_mistake` of `charged_once` for two of the student's functions.
 
+    Only mistakes of fitting and scoring can be shared. How the rows are drawn is each step's own task.
+    """
 
-def charged_once(own: Step, *earlier: Step) -> Check:
-    def judge(evidence: Evidence) -> Finding:
-        finding = own.check.judge(evidence)
-        if finding.cause not in (*MEASURES, *_UNEXPLAINED):
-            return finding
+    def same_mistake(evidence: Evidence, finding: Finding, earlier: Finding) -> bool | None:
         names = _names_used(evidence)
-        for step, other, check in earlier:
-            shared = (_reached(own.function, names) & _reached(other, names)) - _MARKED_ELSEWHERE
-            if not shared or (before := check.judge(evidence)).status == "pass":
-                continue
-            if finding.cause in MEASURES and finding.cause in before.cause.split(", "):
-                return Finding(
-                    1, f"This has the mistake that {step} has paid for, and is otherwise right.", followed=True
-                )
-            # With one row a fold, a sum is a mean and shapes cannot clash, so those are not what cost Step 5.
-            if finding.cause in _UNEXPLAINED or (finding.cause == "root" and other == "LOOCVerr"):
-                advice = f"That may come from code that it shares with {step}, so a person will decide."
-                return finding.but(credit=None, advice=advice)
-        return finding
+        helpers = _reached_from(function, names) & _reached_from(earlier_function, names)
+        if not helpers - MARKED_ELSEWHERE:
+            return False
+        is_wrong_measure = any(finding.cause == way.mistake for way in WRONG_MEASURES)
+        if is_wrong_measure and finding.cause in earlier.cause:
+            return True
+        # These leave open whether the rest is right.
+        if finding.cause in (LEAK, WRONG_VALUES):
+            return None
+        # With one row a fold, a sum is a mean and shapes cannot clash, so only a root can be what cost Step 5.
+        if finding.cause == ROOT.mistake and earlier_function == "LOOCVerr":
+            return None
+        return False
 
-    return dataclasses.replace(own.check, judge=judge)
+    return same_mistake
 
 
 def _names_used(evidence: Evidence) -> dict[str, set[str]]:
-    """For each function and class that the notebook defines, the names within it."""
+    """List, for each function and class that the notebook defines, the names within it."""
     names = {}
     for source in sources(evidence.submission, notebook.entry):
-        for node in source.tree.body if source.tree else ():
+        if source.tree is None:
+            continue
+        for node in source.tree.body:
             if isinstance(node, ast.FunctionDef | ast.ClassDef):
                 name = node.name
             elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda):
@@ -59,9 +54,14 @@ def _names_used(evidence: Evidence) -> dict[str, set[str]]:
     return names
 
 
-def _reached(function: str, names: dict[str, set[str]]) -> set[str]:
-    reached, new = set[str](), {name for name in names if name.lower() == function.lower()}
-    while new:
-        reached |= new
-        new = {used for name in new - _MARKED_ELSEWHERE for used in names[name] if used in names} - reached
+def _reached_from(function: str, names: dict[str, set[str]]) -> set[str]:
+    """Return a function and all of the student's that it uses, directly or through others."""
+    reached = set()
+    pending = [name for name in names if name.lower() == function.lower()]
+    while pending:
+        name = pending.pop()
+        if name in names and name not in reached:
+            reached.add(name)
+            if name not in MARKED_ELSEWHERE:
+                pending += names[name]
     return reached

@@ -1,173 +1,100 @@
-"""Steps 6, 7, 10 and 11, judged by the student's own results, so that a wrong function costs only its own step."""
-
-import re
-from collections.abc import Callable
+"""Steps 6 and 10, judged by the student's own results, so that a wrong function costs only its own step."""
 
 import numpy as np
 
-from grader import Axes, Finding, Observation, Search, Series, axes_in, check, not_found
+from grader import Finding, Observation, Search, check, not_found
 
 from .own_results import METHODS, ORDERS, SEEDS, OwnResults
-from .plots import ROUNDING, lines_for, marks_on, may_mark_otherwise, over_orders, singled_out
 from .public import notebook
 from .steps import DATA
 
-WRONG_AXIS = "The horizontal axis does not show the orders 1 to 7."
-UNREAD_MARK = "No marker on the lowest error was recognised, so a person will look at the plot."
-_NO_CLAIM = re.compile(r"\b1 ?(?:to|through|and|-|–|\.+) ?7\b|\b(?:step|of the|of all|out of) \d+")
-_NOT_THE_MEAN: dict[str, Callable[[np.ndarray], float]] = {
-    "The plot squares errors that `LOOCVerr` has squared already.": lambda errors: np.mean(errors**2),
-    "The plot shows the sum of the squared errors, not their mean.": np.sum,
-    "The plot shows the root of the MSE.": lambda errors: np.sqrt(errors.mean()),
-}
+ALL_ERRORS = len(METHODS) * len(ORDERS) * len(SEEDS)
 
 
-def _right_loocv() -> np.ndarray:
-    """By the leverages, which is exact for least squares."""
+def _right_loocv(order: int) -> float:
+    """Compute the leave-one-out MSE from the leverages, which is exact for least squares."""
     x, y = DATA.T
-    hats = [(basis := np.linalg.qr(np.vander(x, order + 1))[0]) @ basis.T for order in ORDERS]
-    return np.array([np.mean(((y - hat @ y) / (1 - hat.diagonal())) ** 2) for hat in hats])
+    basis, _ = np.linalg.qr(np.vander(x, order + 1))
+    hat = basis @ basis.T
+    return float(np.mean(((y - hat @ y) / (1 - hat.diagonal())) ** 2))
 
 
-RIGHT = _right_loocv()
-
-
-def _best(findings: list[Finding]) -> Finding:
-    return max(findings, key=lambda finding: 0.99 if finding.credit is None else finding.credit)
+RIGHT_LOOCV = np.array([_right_loocv(order) for order in ORDERS])
 
 
 @check(notebook)
 def seven_models(seen: Observation) -> Finding:
+    """Step 6: `LOOCVerr` is run on `df1` for the orders 1 to 7. Some of them earn their share of half the points."""
     count = len(OwnResults(seen).loocv())
-    if count == len(ORDERS) or Search(seen).holds(RIGHT):
+    if count == len(ORDERS) or Search(seen).holds(RIGHT_LOOCV):
         return Finding(1)
-    if len(OwnResults(seen, anywhere=True).loocv()) == len(ORDERS):
+    if len(OwnResults(seen, any_data=True).loocv()) == len(ORDERS):
         return Finding(0.5, "`LOOCVerr` is run on other data than that of `makeData()`.", cause="other data")
     what = f"`LOOCVerr` gave results for {count} of the orders 1 to 7."
-    finding = not_found(what, seen, notebook, "Step6", sure=bool(count))
-    return finding if finding.cause or finding.credit is None else Finding(count / 14, what, cause="orders")
-
-
-@check(notebook)
-def best_order(seen: Observation) -> Finding:
-    vectors = OwnResults(seen, anywhere=True).loocv()
-    own = np.array([errors.mean() for errors in vectors])
-    if findings := _order_plots(seen, own) + _order_plots(seen, RIGHT):
-        return _best(findings)
-    for fault, measure in _NOT_THE_MEAN.items():
-        if findings := _order_plots(seen, np.array([measure(errors) for errors in vectors])):
-            rest = _best(findings)
-            message = f"{fault} {rest.message}".strip()
-            return Finding(rest.credit and rest.credit / 2, message, cause=message)
-    what = "No figure shows the mean of each of your seven vectors of squared errors."
-    return not_found(what, seen, notebook, "Step7", sure=bool(len(own)))
-
-
-def _order_plots(seen: Observation, curve: np.ndarray) -> list[Finding]:
-    plots = axes_in(seen) if len(curve) > 2 else []
-    return [_order_plot(seen, axes, line, curve) for axes in plots for line in lines_for(curve, axes)]
-
-
-def _order_plot(seen: Observation, axes: Axes, line: Series, curve: np.ndarray) -> Finding:
-    best, picked = int(curve.argmin()), singled_out(line, axes)
-    if not picked and may_mark_otherwise(axes, 1):
-        return Finding(None, UNREAD_MARK)
-    printed = [text for cell in seen.cells_in("Step7") for text in cell.output.lower().splitlines()]
-    claims = [
-        _NO_CLAIM.sub("", text) for text in printed if "order" in text and re.search("best|optimal|minim|lowest", text)
-    ]
-    named = {int(digit) for claim in claims for digit in re.findall(r"(?<![\w.])\d(?!\w|\.\d)", claim)}
-    faults = {
-        WRONG_AXIS: not over_orders(line, axes),
-        f"The plot marks {'another' if picked else 'no'} order as the best.": best not in picked,
-        "The order that you print as the best is not the one with the lowest MSE.": bool(named)
-        and best + 1 not in named,
-        "The MSE of the best order is not reported.": not Search(seen).shows(curve[best]),
-    }
-    messages = [message for message, faulty in faults.items() if faulty]
-    return Finding(1 - 0.2 * len(messages), " ".join(messages), cause=" ".join(messages))
+    finding = not_found(what, seen, notebook, "Step6", sure=count > 0)
+    if finding.unanswered or finding.status == "review":
+        return finding
+    return Finding(count / len(ORDERS) / 2, what, cause="orders")
 
 
 @check(notebook)
 def all_errors(seen: Observation) -> Finding:
-    own, anywhere = OwnResults(seen), OwnResults(seen, anywhere=True)
-    done = {name: own.grid(k) for name, k in METHODS.items()}
-    count = sum(map(len, done.values()))
-    if count == 210 and _reordered(seen):
-        message = "The rows of your data change their order during Step 10, so one seed may give several splits."
-        return Finding(None, message, "Shuffle a copy, and not the caller's frame. A person will look at it.")
-    if count == 210:
-        search = Search(seen)
-        if not (lacking := [name for name, grid in done.items() if not _stored(search, grid)]):
-            return Finding(1)
-        what = f"All 210 results are computed, but the mean errors of the {' and '.join(lacking)} method were not found"
-        return Finding(None, f"{what} among your variables.", "A person will look at what you store.")
-    if sum(len(anywhere.grid(k)) for k in METHODS.values()) - count > 100:
+    """Step 10: each method is run on `df1` for each order and seed, and its errors are kept."""
+    own = OwnResults(seen)
+    grids = {method: own.grid(folds) for method, folds in METHODS.items()}
+    count = sum(len(grid) for grid in grids.values())
+    if count == ALL_ERRORS:
+        return _judge_whole_grids(seen, grids)
+    on_any_data = OwnResults(seen, any_data=True)
+    count_on_other_data = sum(len(on_any_data.grid(folds)) for folds in METHODS.values()) - count
+    if count_on_other_data > 100:
         message = "The errors are computed on other data than that of `makeData()`."
-        return Finding(0.25, message, "Only the split changes with the seed.", cause="other data")
-    counts = ", ".join(f"{len(grid)} {name}" for name, grid in done.items())
+        return Finding(0.25, message, advice="Only the split changes with the seed.", cause="other data")
+    counts = ", ".join(f"{len(grid)} {method}" for method, grid in grids.items())
     what = f"{count} of the 210 errors are computed: {counts}."
-    finding = not_found(what, seen, notebook, "Step10", sure=count > 3)
-    if finding.cause or finding.credit is None:
+    # One call of each method may be only a trial of the functions, with the study done in some other way.
+    finding = not_found(what, seen, notebook, "Step10", sure=count > len(METHODS))
+    if finding.unanswered or finding.status == "review":
         return finding
-    return Finding(0.9 * count / 210, what, "Use the orders 1 to 7 and the seeds 1 to 10.", cause=counts)
+    return Finding(0.9 * count / ALL_ERRORS, what, advice="Use the orders 1 to 7 and the seeds 1 to 10.", cause=counts)
 
 
-def _reordered(seen: Observation) -> bool:
-    """The probes of Steps 8 and 9 each get a frame of their own, so they cannot show a shuffle in place."""
-    tables, cells = [each for each in seen.variables if each.array.shape == DATA.shape], seen.cells_in("Step10")
-    names = {each.name for each in tables if np.array_equal(each.array, DATA)}
-    return any(
-        not np.array_equal(each.array, DATA) and np.array_equal(np.sort(each.array, axis=0), np.sort(DATA, axis=0))
-        for each in tables
-        if each.name in names and any(cell.number == each.cell for cell in cells)
-    )
+def _judge_whole_grids(seen: Observation, grids: dict[str, list[np.ndarray]]) -> Finding:
+    if _is_shuffled_in_place(seen):
+        return Finding(
+            None,
+            "The rows of your data change their order during Step 10, so one seed may give several splits.",
+            advice="Shuffle a copy, and not the caller's frame. A person will look at it.",
+        )
+    search = Search(seen)
+    if lacking := " and ".join(method for method, grid in grids.items() if not _is_stored(search, grid)):
+        return Finding(
+            None,
+            f"All 210 results are computed, but the mean errors of the {lacking} method were not found among your "
+            "variables.",
+            advice="A person will look at what you store.",
+        )
+    return Finding(1)
 
 
-def _stored(search: Search, grid: list[np.ndarray]) -> bool:
+def _is_shuffled_in_place(seen: Observation) -> bool:
+    """Tell whether Step 10 reorders a variable that held the data.
+
+    The calls of Steps 8 and 9 each get a frame of their own, so they cannot show that.
+    """
+    tables = [variable for variable in seen.variables if variable.array.shape == DATA.shape]
+    names_of_data = {table.name for table in tables if np.array_equal(table.array, DATA)}
+    cells = {cell.number for cell in seen.cells_in("Step10")}
+    for table in tables:
+        if table.name in names_of_data and table.cell in cells:
+            has_the_values = np.array_equal(np.sort(table.array, axis=0), np.sort(DATA, axis=0))
+            if has_the_values and not np.array_equal(table.array, DATA):
+                return True
+    return False
+
+
+def _is_stored(search: Search, grid: list[np.ndarray]) -> bool:
+    """Tell whether the notebook keeps each fold's error, or their means, perhaps rounded."""
     means = np.array([errors.mean() for errors in grid])
-    return any(map(search.holds, (means, np.concatenate(grid), *(means.round(places) for places in range(2, 7)))))
-
-
-@check(notebook)
-def spaghetti(seen: Observation) -> Finding:
-    own, plots = OwnResults(seen, anywhere=True), axes_in(seen)
-    curves = {name: own.curves(k) for name, k in METHODS.items()}
-    if not any(curves.values()):
-        return not_found("There are no errors from Step 10 to plot.", seen, notebook, "Step11")
-    findings, used = [], set()
-    for name, wanted in curves.items():
-        tried = {n: each for n, axes in enumerate(plots) if n not in used and (each := _method_plot(axes, wanted))}
-        missing = Finding(0, f"No plot has a line for each seed of the {name} method.", cause="lines")
-        findings.append(best := _best(list(tried.values())) if tried else missing)
-        used |= {next((n for n, each in tried.items() if each is best), None)}
-    if undecided := [finding for finding in findings if finding.credit is None]:
-        return undecided[0]
-    if not (credit := sum(finding.credit or 0 for finding in findings)):
-        unread = any(series.kind == "area" for axes in axes_in(seen, "Step11") for series in axes.series)
-        return not_found("No plot shows your errors, seed by seed.", seen, notebook, "Step11", sure=not unread)
-    messages, causes = ({getattr(finding, part) for finding in findings} - {""} for part in ("message", "cause"))
-    return Finding(round(credit / 3, 9), " ".join(sorted(messages)), cause=" ".join(sorted(causes)))
-
-
-def _method_plot(axes: Axes, curves: list[np.ndarray]) -> Finding | None:
-    lines = [(found[0], int(curve.argmin())) for curve in curves if (found := lines_for(curve, axes))]
-    if not lines or len(lines) < min(len(curves), len(SEEDS)):
-        return None
-    marks = [
-        set().union(*marks_on(line, axes)) or {best} & set().union(*marks_on(line, axes, ROUNDING))
-        for line, best in lines
-    ]
-    # Rounding can make two errors equal, and then either is the lowest.
-    right = all(
-        len(own) == 1 and line.y[min(own)] == line.y[best] for own, (line, best) in zip(marks, lines, strict=True)
-    )
-    if not any(marks) and may_mark_otherwise(axes, len(lines) + 1):
-        return Finding(None, UNREAD_MARK)
-    faults = {
-        "axis": (0.1, WRONG_AXIS) if not all(over_orders(line, axes) for line, _ in lines) else None,
-        "markers": (0.3, "Each line must have one marker, on its lowest point.") if not right else None,
-    }
-    found_faults = {cause: fault for cause, fault in faults.items() if fault}
-    message = " ".join(message for _, message in found_faults.values())
-    return Finding(1 - sum(cost for cost, _ in found_faults.values()), message, cause=" ".join(found_faults))
+    rounded_means = [means.round(decimals) for decimals in range(2, 7)]
+    return any(search.holds(numbers) for numbers in (means, np.concatenate(grid), *rounded_means))
