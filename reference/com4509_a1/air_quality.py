@@ -29,7 +29,8 @@ _COLUMNS = [
     ("AH", 1.03, 0.4, 0.05, 6),
 ]
 # The zip's .csv has fewer decimals than its workbook, and ends in rows that are empty.
-_CSV_DECIMALS, _EMPTY_ROWS = (1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1, 1, 4), 114
+_CSV_DECIMALS = (1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1, 1, 4)
+_EMPTY_ROWS = 114
 # How many of the real rows have each pattern of gaps, with an x for each missing column.
 _GAPS = {
     "..x..........": 6114,
@@ -50,8 +51,10 @@ _GAPS = {
 
 
 def _table() -> np.ndarray:
+    """Make log-normal readings that all follow the day's pollution, and mark the real patterns of gaps in them."""
     generator = np.random.RandomState(4509)  # Its stream is the same in every numpy.
-    pollution, columns = generator.normal(size=ROWS), []
+    pollution = generator.normal(size=ROWS)
+    columns = []
     for _, mean, deviation, correlation, decimals in _COLUMNS:
         normal = correlation * pollution + (1 - correlation**2) ** 0.5 * generator.normal(size=ROWS)
         spread = np.log1p((deviation / mean) ** 2) ** 0.5
@@ -61,10 +64,12 @@ def _table() -> np.ndarray:
 
 
 def stand_in() -> bytes:
+    """Return a zip like the real one, with the table as a workbook and as a .csv."""
     import openpyxl
 
     book = openpyxl.Workbook(write_only=True)
-    sheet, header = book.create_sheet("AirQualityUCI"), ["Date", "Time", *(name for name, *_ in _COLUMNS)]
+    sheet = book.create_sheet("AirQualityUCI")
+    header = ["Date", "Time", *(name for name, *_ in _COLUMNS)]
     sheet.append(header)
     lines = [";".join(header) + ";;"]
     for hour, row in enumerate(_table().tolist()):
@@ -73,8 +78,9 @@ def stand_in() -> bytes:
         fields = (f"{x:.10g}".replace(".", ",") for x in map(round, row, _CSV_DECIMALS))
         lines.append(f"{time:%d/%m/%Y;%H.%M.%S};" + ";".join(fields) + ";;")
     lines += [";" * (len(header) + 1)] * _EMPTY_ROWS
-    book.save(workbook := io.BytesIO())
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    workbook, packed = io.BytesIO(), io.BytesIO()
+    book.save(workbook)
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(CSV, "\r\n".join(lines) + "\r\n")
         archive.writestr("AirQualityUCI.xlsx", workbook.getvalue())
     return packed.getvalue()

@@ -3,156 +3,205 @@
 import math
 import re
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
-from grader import Finding, Observation, axes_in, check, not_found, overlap
+from grader import Finding, Observation, Search, Way, axes_in, check, first_way, histograms_in, not_found, overlap
 
 from .air_quality import MISSING
 from .descent import descent_result, gradient
-from .histograms import bins_of, counts
-from .pipeline import OTHER_ALPHA, is_share, retraced
+from .final_model import OTHER_ALPHA
+from .pipeline import Pipeline, retraced
 from .public import card_seed, notebook, seed_is_given, seeds_until
-from .seeding import reproduces
-from .ways import Way
+from .split import TRAINING_SHARE, is_drawn_from, is_share
 from .workbook import Inputs
 
-LOOK = "A person will look at it."
-_CONFUSABLE = 20
-"""Rows that are nearly all gaps may be taken for one another. Two separate samples share some two thousand."""
+A_PERSON_LOOKS = "A person will look at it."
+# Rows that are nearly all gaps may be taken for one another. Two separate samples share some two thousand.
+CONFUSABLE_ROWS = 20
+# The grader starts every generator with this seed.
+GRADERS_SEED = 0
 
 
-def verdict(ways: Iterable[Way[Any]]) -> Finding:
-    faults = [way.finding for way in ways if way.fault]
-    message = " ".join(fault.message for fault in faults)
-    return Finding(math.prod(fault.credit or 0 for fault in faults), message, cause=message)
+def finding_for(ways: Iterable[Way[object]]) -> Finding:
+    """Judge a step by the ways in which it was done. The credits of several mistakes are multiplied."""
+    wrong = [way for way in ways if way.mistake]
+    message = " ".join(way.mistake for way in wrong)
+    return Finding(math.prod(way.credit for way in wrong), message, cause=message)
 
 
-def split_verdict(seen: Observation, inputs: Inputs) -> Finding:
-    pipeline = retraced(seen, inputs)
+@check(notebook)
+def split(seen: Observation, inputs: Inputs) -> Finding:
+    """Q3: a random 70% of all rows are for training, and the others for testing."""
+    return _judge_split(retraced(seen, inputs))
+
+
+def _judge_split(pipeline: Pipeline) -> Finding:
     if pipeline.split is None:
-        return not_found("No training and test rows were found among your variables.", seen, notebook, "Q3")
-    (training, test), table = pipeline.split, pipeline.table
-    total = len(training) + len(test)
-    if overlap(table, training, test) > _CONFUSABLE:
-        return Finding(0, "Some rows are used twice.", "Draw the training rows, and test on the rest.", cause="overlap")
-    if not is_share(len(training), total, 0.7):
+        what = "No training and test rows were found among your variables."
+        return not_found(what, pipeline.seen, notebook, "Q3")
+    table, training, total = pipeline.table, pipeline.split.training, pipeline.split.total
+    if overlap(table, *pipeline.split) > CONFUSABLE_ROWS:
+        advice = "Draw the training rows, and test on the rest."
+        return Finding(0, "Some rows are used twice.", advice=advice, cause="overlap")
+    if not is_share(len(training), total, TRAINING_SHARE):
         return Finding(0, f"The training set has {len(training):,} of {total:,} rows, not 70%.", cause="sizes")
     if np.mean(training < len(training)) > 0.98:
         return Finding(0, "The training set is the first rows of the table, not a random choice.", cause="in order")
     if total == (table[:, 0] != MISSING).sum():
-        return Finding(0, "Rows are removed before the split.", "Set the test rows aside first.", cause="cleaned first")
-    return Finding(1) if total >= len(table) - 1 else Finding(None, f"The two sets have {total:,} of the rows.")
+        advice = "Set the test rows aside first."
+        return Finding(0, "Rows are removed before the split.", advice=advice, cause="cleaned first")
+    if total < len(table) - 1:
+        return Finding(None, f"The two sets have {total:,} of the rows.")
+    return Finding(1)
 
 
 @check(notebook)
 def seed(seen: Observation, inputs: Inputs) -> Finding:
-    """Giving the seed is not enough: it must be the one that made the split."""
-    given, pipeline, card = seed_is_given(seen), retraced(seen, inputs), card_seed(seen)
-    if given.credit != 1 or card is None or pipeline.split is None or split_verdict(seen, inputs).credit != 1:
+    """Q3: the card's digits are given as a seed, and are what made the split."""
+    given, card = seed_is_given(seen), card_seed(seen)
+    if given.status != "pass" or card is None:
         return given
-    if reproduces(card, pipeline.table, pipeline.split[0]):
+    pipeline = retraced(seen, inputs)
+    if pipeline.split is None or _judge_split(pipeline).status != "pass":
+        return given  # Only a right split can be drawn again.
+    if is_drawn_from(card, pipeline.table, pipeline.split):
         return given
-    # 0 is the seed with which the grader starts every generator.
-    if any(reproduces(other, pipeline.table, pipeline.split[0]) for other in {0, *seeds_until(seen, "Q3")[-6:]}):
-        advice = "Seed the generator that draws the split, just before it does."
-        return Finding(0, f"The seed {card} is given, but it is not what makes the split.", advice, cause="seed unused")
+    other_seeds = {GRADERS_SEED, *seeds_until(seen, "Q3")[-6:]}
+    if any(is_drawn_from(other, pipeline.table, pipeline.split) for other in other_seeds):
+        return Finding(
+            0,
+            f"The seed {card} is given, but it is not what makes the split.",
+            advice="Seed the generator that draws the split, just before it does.",
+            cause="seed unused",
+        )
     return Finding(None, f"The split could not be drawn again from the seed {card}, so a person will check it.")
 
 
 @check(notebook)
 def exploration(seen: Observation, inputs: Inputs) -> Finding:
-    """The sparse feature's gaps or readings are counted, in any of the tables that a student has by then."""
+    """Q4: the gaps in each column are shown, as numbers or as a plot, for any table that a student has by then."""
     pipeline = retraced(seen, inputs)
-    training = pipeline.table[pipeline.split[0] if pipeline.split else slice(None)]
-    for table in (training, training[training[:, 0] != MISSING], pipeline.table):
-        most = (table == MISSING).sum(axis=0).max()
-        for count in (most, len(table) - most):
-            numbers = (count, 3), (count / len(table), 2), (100 * count / len(table), 2)
-            if any(pipeline.search.shows(number, "Q3", "Q4", digits=digits) for number, digits in numbers):
-                return Finding(1)
+    training = pipeline.table[pipeline.split.training] if pipeline.split else pipeline.table
+    with_targets = training[training[:, 0] != MISSING]
+    if any(_shows_gaps(pipeline.search, table) for table in (training, with_targets, pipeline.table)):
+        return Finding(1)
     if "Q4" in seen.prose and axes_in(seen, "Q4"):
         return Finding(1)
-    silent = not any(cell.output for cell in seen.cells_in("Q4")) and not re.search(r"\d", seen.prose.get("Q4", ""))
-    finding = not_found(
-        "No count of the gaps in each training column was found in the output.", seen, notebook, "Q4", sure=silent
-    )
-    return finding.but(cause=finding.cause or "not explored") if finding.credit == 0 else finding
+    shows_anything = any(cell.output for cell in seen.cells_in("Q4")) or re.search(r"\d", seen.prose.get("Q4", ""))
+    what = "No count of the gaps in each training column was found in the output."
+    finding = not_found(what, seen, notebook, "Q4", sure=not shows_anything)
+    if finding.status == "fail" and not finding.cause:
+        return finding.but(cause="not explored")
+    return finding
+
+
+def _shows_gaps(search: Search, table: np.ndarray) -> bool:
+    """Tell whether the sparse feature's gaps or readings are shown: as a count, a share or a percentage."""
+    gaps = (table == MISSING).sum(axis=0).max()
+    for count in (gaps, len(table) - gaps):
+        for number, digits in ((count, 3), (count / len(table), 2), (100 * count / len(table), 2)):
+            if search.shows(number, "Q3", "Q4", digits=digits):
+                return True
+    return False
 
 
 @check(notebook)
-def gaps(seen: Observation, inputs: Inputs) -> Finding:
-    if data := retraced(seen, inputs).prepared:
-        return verdict(data.faults)
-    return not_found("Your training rows with their gaps filled were not found.", seen, notebook, "Q4")
+def filling(seen: Observation, inputs: Inputs) -> Finding:
+    """Q4: rows without a target and the sparse feature are dropped, and the other gaps get the training means."""
+    prepared = retraced(seen, inputs).prepared
+    if prepared is None:
+        return not_found("Your training rows with their gaps filled were not found.", seen, notebook, "Q4")
+    return finding_for(prepared.ways)
 
 
 @check(notebook)
-def scales(seen: Observation, inputs: Inputs) -> Finding:
-    if (data := retraced(seen, inputs).prepared) and data.scale:
-        return verdict([data.scale])
-    return not_found("Your normalised training features were not found.", seen, notebook, "Q5")
+def scaling(seen: Observation, inputs: Inputs) -> Finding:
+    """Q5: each feature is standardised."""
+    prepared = retraced(seen, inputs).prepared
+    if prepared is None or prepared.scaling is None:
+        return not_found("Your normalised training features were not found.", seen, notebook, "Q5")
+    return finding_for([prepared.scaling])
 
 
 @check(notebook)
 def tuning(seen: Observation, inputs: Inputs) -> Finding:
+    """Q6: α is chosen from 20 values, by the closed form's error on a second split."""
     pipeline = retraced(seen, inputs)
-    if not (pipeline.prepared and pipeline.prepared.scale) and any(cell.has_code for cell in seen.cells_in("Q6")):
+    is_retraced = pipeline.prepared and pipeline.prepared.scaling
+    if not is_retraced and any(cell.has_code for cell in seen.cells_in("Q6")):
         return Finding(None, "Your earlier steps could not be retraced, so a person will mark this one.")
-    if (tuned := pipeline.tuned) is None:
+    tuned = pipeline.tuned
+    if tuned is None:
         return not_found("The 20 validation errors that your own split gives were not found.", seen, notebook, "Q6")
-    faults: list[Way[Any]] = list(tuned.faults)
-    own = {cell.number for cell in seen.cells_in("Q6")}
-    seeds = {number for call in seen.calls if call.cell in own for number in call.integers}
-    if seeds and (card := card_seed(seen)) in seeds_until(seen, "Q3") and card not in seeds:
-        faults.append(Way(None, f"The second split is not seeded with {card}.", 0.75))
-    if pipeline.misread:
-        faults.append(
-            Way(None, "The α that you give as the best is not the one with the lowest validation error.", 0.75)
-        )
-    if not (tuned.errors_found or verdict(faults).cause):
-        return Finding(None, "Your weights are right, but their validation errors are not kept or shown.", LOOK)
-    if not (pipeline.tested or pipeline.search.shows(tuned.alpha, "Q6", digits=1) or verdict(faults).cause):
+    ways = list(tuned.ways)
+    if _is_seeded_otherwise(seen):
+        ways.append(Way(None, f"The second split is not seeded with {card_seed(seen)}.", credit=0.75))
+    if pipeline.misread_best_alpha:
+        mistake = "The α that you give as the best is not the one with the lowest validation error."
+        ways.append(Way(None, mistake, credit=0.75))
+    finding = finding_for(ways)
+    if finding.status != "pass":
+        return finding
+    if not tuned.errors_found:
+        message = "Your weights are right, but their validation errors are not kept or shown."
+        return Finding(None, message, advice=A_PERSON_LOOKS)
+    if not (pipeline.tested or pipeline.search.shows(tuned.alpha, "Q6", digits=1)):
         return Finding(None, "The validation errors are right, but the best α was not found.")
-    return verdict(faults)
+    return finding
+
+
+def _is_seeded_otherwise(seen: Observation) -> bool:
+    """Tell whether Q6 seeds a generator with another number, though Q3 had the right one. It need not seed at all."""
+    cells = {cell.number for cell in seen.cells_in("Q6")}
+    seeds = {number for call in seen.calls if call.cell in cells for number in call.integers}
+    card = card_seed(seen)
+    return bool(seeds) and card not in seeds and card in seeds_until(seen, "Q3")
 
 
 @check(notebook)
 def test_error(seen: Observation, inputs: Inputs) -> Finding:
+    """Q7: the model is fitted on all training rows, and tested on rows that are treated as those were."""
     pipeline = retraced(seen, inputs)
-    if (tested := pipeline.tested) and not tested.sure:
-        return Finding(None, "The printed MSE has too few digits to show which weights gave it.", LOOK)
-    if tested:
-        return verdict(way for way in tested.faults if not (pipeline.misread and way.fault == OTHER_ALPHA))
-    return not_found("The test MSE that your own steps give was not found.", seen, notebook, "Q7")
+    tested = pipeline.tested
+    if tested is None:
+        return not_found("The test MSE that your own steps give was not found.", seen, notebook, "Q7")
+    if not tested.sure:
+        message = "The printed MSE has too few digits to show which weights gave it."
+        return Finding(None, message, advice=A_PERSON_LOOKS)
+    if pipeline.misread_best_alpha:  # Q7 builds on the α that the student's own Q6 gives.
+        return finding_for(way for way in tested.ways if way.mistake != OTHER_ALPHA)
+    return finding_for(tested.ways)
 
 
 @check(notebook)
 def histogram(seen: Observation, inputs: Inputs) -> Finding:
-    drawn = [series for axes in axes_in(seen, "Q7") for series in axes.series]
-    bars = [found for each in drawn if (found := bins_of(each))]
+    """Q7: a histogram shows the absolute test errors, in either unit of the target."""
+    plots = axes_in(seen, "Q7")
+    histograms = [each for axes in plots for each in histograms_in(axes)]
+    if not any(axes.series for axes in plots):
+        return not_found("No histogram was drawn.", seen, notebook, "Q7", sure=True)
+    if not histograms:
+        return not_found("No histogram was recognised in your figures.", seen, notebook, "Q7")
     pipeline = retraced(seen, inputs)
-    if not bars:
-        what = "No histogram was recognised in your figures." if drawn else "No histogram was drawn."
-        return not_found(what, seen, notebook, "Q7", sure=not drawn)
-    if (tested := pipeline.tested) and pipeline.tuned:
-        errors = tested.y - tested.X @ tested.w
+    if pipeline.tuned and pipeline.tested:
+        errors = pipeline.tested.y - pipeline.tested.X @ pipeline.tested.w
         ways = [
             Way(np.abs(errors)),
-            Way(np.abs(errors) * pipeline.tuned.target[1]),
-            *(Way(each, "The histogram shows signed errors, not absolute ones.", 0) for each in (errors, -errors)),
-            Way(errors**2, "The histogram shows squared errors, not absolute ones.", 0),
+            Way(np.abs(errors) * pipeline.tuned.target.spread),
+            Way(errors, "The histogram shows signed errors, not absolute ones."),
+            Way(-errors, "The histogram shows signed errors, not absolute ones."),
+            Way(errors**2, "The histogram shows squared errors, not absolute ones."),
         ]
-        if way := next((way for way in ways if any(counts(way.compute, *each) for each in bars)), None):
+        if way := first_way(ways, lambda values: any(each.counts(values) for each in histograms)):
             return way.finding
     return Finding(None, "The histogram could not be matched with your test errors, so a person will look at it.")
 
 
 checks = {
-    "Q3": [check(notebook)(split_verdict), seed],
-    "Q4": [exploration.worth(0.5), gaps],
-    "Q5": scales,
+    "Q3": [split, seed],
+    "Q4": [exploration.worth(0.5), filling],
+    "Q5": scaling,
     "Q6": tuning,
     "Q7": [test_error.worth(1), histogram],
     "Q8": [gradient.worth(1.5), descent_result.after("Q4", "Q5", "Q6")],

@@ -4,6 +4,7 @@ import math
 import re
 
 from grader import (
+    SEEDERS,
     Finding,
     Late,
     Limits,
@@ -11,7 +12,7 @@ from grader import (
     Observation,
     Question,
     Rubric,
-    Section,
+    answer_section,
     check,
     completes,
     manual,
@@ -31,28 +32,24 @@ pods.access = pods.util
 pods.util.download_url = lambda *args, **options: None
 urllib.request.urlretrieve = lambda url, filename="AirQualityUCI.zip", *args, **options: (filename, None)
 """
-QUESTION = r"(?:(?:q|question|task|part|problem|exercise)[ .#]{0,2})"
-SEEDERS = """
-    numpy.random.seed numpy.random.default_rng numpy.random.RandomState numpy.random.SeedSequence numpy.random.PCG64
-    numpy.random.MT19937 random.seed random.Random pandas.DataFrame.sample pandas.Series.sample
-    sklearn.model_selection.train_test_split sklearn.model_selection.ShuffleSplit sklearn.utils.shuffle
-"""
+# The handout's own headings, under which its text goes on.
+HANDOUT_HEADINGS = [
+    r"question \d\s*(?::|$)",
+    r"optimi[sz]ing the objective function",
+    r"using ridge regression to predict",
+    r"preprocessing the data\W*$",
+    r"training and validation stages",
+]
+
+sections = {f"Q{number}": answer_section(number) for number in range(1, 8)}
+sections["Q8"] = answer_section(8, seconds=60)
 
 notebook = Notebook(
     "*UCard*.ipynb",
-    {
-        f"Q{n}": Section(
-            rf"{QUESTION}?{n}\W{{0,3}}(?:answer|solution)|(?:answer|solution)\W*(?:to |for )?{QUESTION}?{n}\b",
-            fallback=rf"{QUESTION}{n}\b",
-            seconds=60 if n == 8 else None,
-        )
-        for n in range(1, 9)
-    },
-    # The handout's own headings, under which its text goes on.
-    breaks=r"question \d\s*(?::|$)|optimi[sz]ing the objective function|using ridge regression to predict"
-    r"|preprocessing the data\W*$|training and validation stages",
+    sections,
+    breaks="|".join(HANDOUT_HEADINGS),
     provided=NO_DOWNLOADS,
-    watch=SEEDERS.split(),
+    watch=SEEDERS,
     track=["minibatch_descent"],
     call_seconds=10,
     limits=Limits(cpu=15, memory=2048),
@@ -60,26 +57,31 @@ notebook = Notebook(
 
 
 def card_seed(seen: Observation) -> int | None:
-    digits = re.findall(r"\d{5,}", seen.entry)
-    return int(max(digits, key=len)[-5:]) if digits else None
+    """Return the last five digits of the card number in the notebook's name, if it has one."""
+    numbers = re.findall(r"\d{5,}", seen.entry)
+    if not numbers:
+        return None
+    return int(max(numbers, key=len)[-5:])
 
 
 def seeds_until(seen: Observation, section: str) -> list[int]:
+    """List the whole numbers that random generators were given by the end of a section."""
     last = max((cell.number for cell in seen.cells_in(section)), default=math.inf)
     return [number for call in seen.calls if call.cell <= last for number in call.integers]
 
 
 def seed_is_given(seen: Observation) -> Finding:
-    if (seed := card_seed(seen)) is None:
+    """Q3: some generator is seeded with the card's digits."""
+    seed = card_seed(seen)
+    if seed is None:
         return Finding(None, "The file's name holds no UCard number, so a person will check the seed.")
-    if seed in (given := seeds_until(seen, "Q3")):
+    given = seeds_until(seen, "Q3")
+    if seed in given:
         return Finding(1)
     what = f"The split is not seeded with {seed}, the last five digits of the card number in the file's name."
-    return (
-        Finding(0, what, cause="seed")
-        if given and seen.cells_in("Q3")
-        else not_found(what, seen, notebook, "Q3", sure=True)
-    )
+    if given and seen.cells_in("Q3"):
+        return Finding(0, what, cause="seed")
+    return not_found(what, seen, notebook, "Q3", sure=True)
 
 
 rubric = Rubric(

@@ -14,27 +14,33 @@ from .air_quality import CSV, MISSING, air_quality
 
 Inputs = Mapping[str, bytes]
 
-_SHEET = "xl/worksheets/sheet1.xml"
-_TARGET = re.compile(rb'(<c r="C(\d+)"[^>]*><v>)([^<]+)')
+SHEET = "xl/worksheets/sheet1.xml"
+# A cell of the target's column: what comes before its value, the number of its line, and the value.
+TARGET_CELL = re.compile(rb'(<c r="C(\d+)"[^>]*><v>)([^<]+)')
+READINGS = range(2, 15)
+# Above every real target, so that the altered ones are positive too.
+CEILING = 13
 
 
 @functools.lru_cache(maxsize=1)
 def table_of(workbook: bytes) -> np.ndarray:
-    """The target, then the twelve features."""
+    """Read the workbook as a table of the target and then the twelve features."""
     import pandas as pd
 
-    return np.asarray(pd.read_excel(io.BytesIO(workbook), usecols=range(2, 15)), dtype=float)
+    return np.asarray(pd.read_excel(io.BytesIO(workbook), usecols=READINGS), dtype=float)
 
 
 @functools.lru_cache(maxsize=1)
 def csv_tables(archive: bytes) -> list[np.ndarray]:
-    """The same, rounded: without the file's empty rows, and with them as gaps."""
+    """Read the zip's rounded .csv in the same layout, twice: without its empty rows, and with them as gaps."""
     import pandas as pd
 
-    if not (text := _csv(archive)):
+    text = _csv(archive)
+    if not text:
         return []
-    table = np.asarray(pd.read_csv(io.BytesIO(text), sep=";", decimal=",", usecols=range(2, 15)), dtype=float)
-    return [table[~np.isnan(table).all(axis=1)], np.nan_to_num(table, nan=MISSING)]
+    table = np.asarray(pd.read_csv(io.BytesIO(text), sep=";", decimal=",", usecols=READINGS), dtype=float)
+    is_empty = np.isnan(table).all(axis=1)
+    return [table[~is_empty], np.nan_to_num(table, nan=MISSING)]
 
 
 @functools.lru_cache(maxsize=1)
@@ -44,27 +50,43 @@ def _csv(archive: bytes) -> bytes:
 
 
 def with_other_targets(inputs: Inputs, rows: np.ndarray) -> list[Data]:
-    """Turn those rows' targets upside down, so that what fits them best changes. Gaps stay gaps.
+    """Turn those rows' targets upside down, so that what fits them best changes. Gaps stay gaps."""
+    workbook, text = inputs[air_quality.member], _csv(inputs[air_quality.name])
+    targets = table_of(workbook)[:, 0].tolist()
+    new_targets = {row: b"%r" % (CEILING - targets[row]) for row in rows.tolist() if targets[row] != MISSING}
+    workbook = _altered_workbook(workbook, new_targets)
+    if text.count(b"\n") >= len(targets):
+        text = _altered_csv(text, new_targets)
+    archive = _zipped({air_quality.member: workbook, CSV: text})
+    return [Data(air_quality.member, workbook), Data(air_quality.name, archive)]
 
-    The sheet's XML is edited in place, since writing it anew would take longer than the student's notebook.
-    The zips carry no time of day, so that a regrade knows them again.
-    """
-    workbook, lines = inputs[air_quality.member], _csv(inputs[air_quality.name]).split(b"\n")
-    table, chosen = table_of(workbook), set(rows.tolist())
-    targets = {row: b"%r" % (13 - y) for row, y in enumerate(table[:, 0].tolist()) if row in chosen and y != MISSING}
+
+def _altered_workbook(workbook: bytes, targets: Mapping[int, bytes]) -> bytes:
+    """Edit the sheet's XML in place, since writing it anew would take longer than the student's notebook."""
 
     def alter(cell: re.Match[bytes]) -> bytes:
-        return cell[1] + targets.get(int(cell[2]) - 2, cell[3])
+        start, line, value = cell.groups()
+        row = int(line) - 2  # Lines count from 1, and the first is the header.
+        return start + targets.get(row, value)
 
-    for row, target in targets.items() if len(lines) > len(table) else ():
-        date, time, _, features = lines[row + 1].split(b";", 3)
-        lines[row + 1] = b";".join([date, time, target.replace(b".", b","), features])
-    with zipfile.ZipFile(io.BytesIO(workbook)) as old, zipfile.ZipFile(new := io.BytesIO(), "w") as copy:
-        for name in old.namelist():
-            copy.writestr(
-                zipfile.ZipInfo(name), _TARGET.sub(alter, old.read(name)) if name == _SHEET else old.read(name)
-            )
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        archive.writestr(zipfile.ZipInfo(air_quality.member), new.getvalue())
-        archive.writestr(zipfile.ZipInfo(CSV), b"\n".join(lines))
-    return [Data(air_quality.member, new.getvalue()), Data(air_quality.name, packed.getvalue())]
+    with zipfile.ZipFile(io.BytesIO(workbook)) as packed:
+        files = {name: packed.read(name) for name in packed.namelist()}
+    files[SHEET] = TARGET_CELL.sub(alter, files[SHEET])
+    return _zipped(files)
+
+
+def _altered_csv(text: bytes, targets: Mapping[int, bytes]) -> bytes:
+    header, *lines = text.split(b"\n")
+    for row, target in targets.items():
+        date, time, _, features = lines[row].split(b";", 3)
+        lines[row] = b";".join([date, time, target.replace(b".", b","), features])
+    return b"\n".join([header, *lines])
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    """Pack files with no time of day, so that a regrade knows the zip again."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content)
+    return packed.getvalue()

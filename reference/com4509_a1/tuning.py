@@ -1,0 +1,171 @@
+"""Retrace Q6: find the student's second split, and the way that gives their 20 validation errors."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from grader import Search, Way, splits_from_seed
+
+from .preparation import Prepared
+from .public import card_seed
+from .split import HELD_OUT_SHARE, TRAINING_SHARE, Split, is_share
+from .ways import MEASURES, PENALTIES, TARGET_SCALES, Array, Penalty
+
+ALPHAS = np.logspace(-3, 2, 20)
+MOST_SPLITS = 8
+
+
+class TargetScale(NamedTuple):
+    """How the student scales the target."""
+
+    centre: float
+    spread: float
+
+    def apply(self, y: Array) -> Array:
+        return (y - self.centre) / self.spread
+
+
+class Validation(NamedTuple):
+    """The positions of the training rows that are fitted, and the rows on which the errors are measured."""
+
+    fitted: Array
+    X: Array
+    y: Array
+
+
+@dataclass(frozen=True)
+class Tuned:
+    """How the student chose α."""
+
+    ways: tuple[Way[object], ...]
+    target: TargetScale
+    penalty: Penalty
+    fitted: Array
+    """The positions of the training rows that were fitted."""
+    errors: Array
+    """The validation MSE of each α."""
+    errors_found: bool = True
+    """False if only the weights that give them were found."""
+
+    @property
+    def alpha(self) -> float:
+        """The α with the lowest error."""
+        return float(ALPHAS[self.errors.argmin()])
+
+    @property
+    def units(self) -> set[float]:
+        """The factors by which an MSE may be scaled: a standardised target's may be given in either unit."""
+        return {1, self.target.spread**2}
+
+
+def ridge(X: Array, y: Array, alphas: Iterable[float], *, penalty: Penalty, total: int) -> Array:
+    """Return a column of weights for each α. `total` is the number of all training rows."""
+    gram, moments, eye = X.T @ X, X.T @ y, np.identity(X.shape[1])
+    weights = [np.linalg.solve(gram + penalty.value(alpha, len(X), total, eye), moments) for alpha in alphas]
+    return np.column_stack(weights)
+
+
+def find_tuning(search: Search, split: Split, data: Prepared, *, table_rows: int) -> Tuned | None:
+    """Find the first way whose errors are all stored. Failing that, take weaker evidence."""
+    curves: list[tuple[Array, Tuned]] = []
+    models: list[tuple[Array, Tuned]] = []
+    for target in dict.fromkeys(TargetScale(*scale(data.y)) for scale in TARGET_SCALES):
+        y = target.apply(data.y)
+        stored_splits = _stored_splits(search, split, data, y, table_rows)
+        validations = _validations(data, target, stored_splits, seed=card_seed(search.seen))
+        for validation, penalty in itertools.product(validations, PENALTIES):
+            fitted, X_check, y_check = validation.value
+            weights = ridge(data.X[fitted], y[fitted], ALPHAS, penalty=penalty, total=len(y))
+            errors = ((y_check[:, None] - X_check @ weights) ** 2).mean(axis=0)
+            tuned = Tuned(ways=(penalty,), target=target, penalty=penalty, fitted=fitted, errors=errors)
+            for measure in MEASURES:
+                curve = measure.value(errors, len(X_check))
+                measured = replace(tuned, ways=(penalty, validation, measure))
+                if search.holds(curve):
+                    return measured
+                curves.append((curve, measured))
+            if not validation.mistake:
+                models.append((weights[:, errors.argmin()], replace(tuned, errors_found=False)))
+    return _by_weaker_evidence(search, curves, models)
+
+
+def _by_weaker_evidence(
+    search: Search, curves: list[tuple[Array, Tuned]], models: list[tuple[Array, Tuned]]
+) -> Tuned | None:
+    """Find the way of a student who only prints or plots the errors, keeps just the lowest, or keeps just the model."""
+    for curve, tuned in curves:
+        if search.has_roughly(curve):
+            return tuned
+    if search.holds(ALPHAS):
+        for curve, tuned in curves:
+            if search.holds(curve.min()):
+                return tuned
+    for weights, tuned in models:
+        if search.holds(weights):
+            return tuned
+    return None
+
+
+def _validations(
+    data: Prepared, target: TargetScale, stored_splits: list[Array], *, seed: int | None
+) -> Iterator[Way[Validation]]:
+    """Yield each choice of rows to fit, with each set of rows on which the student may have measured the errors."""
+    X, y = data.X, target.apply(data.y)
+    X_test, y_test = data.X_test, target.apply(data.test_y)
+    every_row = np.arange(len(y))
+    on_test_rows = "α is chosen on the test rows."
+    for fitted in stored_splits or _redrawn_splits(seed, len(y)):
+        rest = np.delete(every_row, fitted)
+        if is_share(len(fitted), len(y), TRAINING_SHARE):
+            yield Way(Validation(fitted, X[rest], y[rest]))
+        else:
+            mistake = f"The second split fits on {len(fitted) / len(y):.0%} of the rows, not 70%."
+            yield Way(Validation(fitted, X[rest], y[rest]), mistake, credit=0.75)
+        # A redrawn split is only a guess, and no mistake is laid on a guess.
+        if stored_splits:
+            mistake = "The errors are measured on the rows that were fitted."
+            yield Way(Validation(fitted, X[fitted], y[fitted]), mistake, credit=0.5)
+            yield Way(Validation(fitted, X_test, y_test), on_test_rows, credit=0.5)
+            yield Way(Validation(every_row, X[rest], y[rest]), "w is fitted on the validation rows too.", credit=0.5)
+    yield Way(Validation(every_row, X_test, y_test), on_test_rows, credit=0.25)
+
+
+def _stored_splits(search: Search, split: Split, data: Prepared, y: Array, table_rows: int) -> list[Array]:
+    """List the sets of training rows that Q6 may have fitted, from stored tables, positions and labels."""
+    count = len(y)
+    subsets = [subset.rows for subset in search.subsets_of(data.X[:, 1:], y)]
+    subsets += [subset.rows for subset in search.subsets_of(data.filled, data.y)]
+    for subset in search.positions_in(count):
+        if len(subset.rows) < count:
+            subsets.append(subset.rows)
+        else:  # It is a shuffle of all rows, which is cut at either end.
+            for size in _fitted_sizes(count):
+                subsets += [subset.rows[:size], subset.rows[-size:]]
+    # A frame's labels count the rows of the whole table, or after `reset_index` those of the training set.
+    for labels, total in ((split.training[data.rows], table_rows), (data.rows, len(split.training))):
+        for subset in search.positions_in(total):
+            is_picked = np.isin(labels, subset.rows)
+            if is_picked.sum() == len(subset.rows) < count:
+                subsets.append(np.flatnonzero(is_picked))
+    held_out = [rows for rows in subsets if is_share(len(rows), count, HELD_OUT_SHARE)]
+    subsets += [np.delete(np.arange(count), rows) for rows in held_out]
+    return _distinct(rows for rows in subsets if count / 2 < len(rows) < count)[:MOST_SPLITS]
+
+
+def _redrawn_splits(seed: int | None, count: int) -> list[Array]:
+    """Draw the split again from the seed, since one that is made inside a function leaves no trace."""
+    if seed is None:
+        return []
+    return _distinct(rows for size in _fitted_sizes(count) for rows in splits_from_seed(seed, rows=count, size=size))
+
+
+def _fitted_sizes(count: int) -> tuple[int, int]:
+    """Return 70% of the rows, rounded down and up."""
+    return int(TRAINING_SHARE * count), int(TRAINING_SHARE * count) + 1
+
+
+def _distinct(subsets: Iterable[Array]) -> list[Array]:
+    return list({np.sort(rows).tobytes(): rows for rows in subsets}.values())
