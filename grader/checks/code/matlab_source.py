@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from grader.execution.languages import language_of
+from grader.execution.languages.matlab import source as matlab
 from grader.intake import Submission
-from grader.source import matlab
-from grader.source.files import is_matlab, matlab_text
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,6 @@ class MatlabSource:
 def matlab_source(submission: Submission, entry: str) -> MatlabSource | None:
     """Return the student's file for this entry, or None if it is in another language."""
     path = submission.locate(entry)
-    if not is_matlab(path):
+    if language_of(path).name != "MATLAB":
         return None
-    return MatlabSource(matlab_text(submission.files[path]))
+    return MatlabSource(matlab.text_of(submission.files[path]))
