@@ -9,12 +9,13 @@ from grader.execution import Executor, Observing, why_unconfinable
 from grader.gradebook import Store
 from grader.gradebook.digests import digest, setting_of
 from grader.gradebook.observation_cache import ObservationCache
+from grader.grading.older_libraries import OlderExecutors
 from grader.platforms import Student
 from grader.refusal import Refusal
 from grader.reporting.terminal import say
 from grader.rubric import Assignment
 
-from .preparation import default_jobs, executor_for, reseeded
+from .preparation import default_jobs, executor_for, older_executor, reseeded
 
 _WAYS_OUT = (
     "Grade on a Linux machine, in WSL 2, or in a container on a recent Linux kernel. "
@@ -36,19 +37,51 @@ class Executors:
     """The executors of one `grader grade`. Each runs only what the store has not seen."""
 
     def __init__(
-        self, assignment: Assignment, store: Store, local: Executor, cluster: Observing | None, at_a_time: int
+        self,
+        assignment: Assignment,
+        store: Store,
+        local: Executor,
+        *,
+        running: RunOptions,
+        private: Sequence[Path],
+        stack: contextlib.ExitStack,
     ) -> None:
+        """What they open is closed with `stack`."""
         self._assignment = assignment
         self._store = store
         self._local = local
+        self._running = running
+        self._private = private
+        self._stack = stack
         self._setting = setting_of(local, local.confined)
-        self.at_a_time = at_a_time
+        self.at_a_time = running.jobs or default_jobs()
+        self.is_pinned = bool(running.requirements or assignment.requirements)
+        """Whether the instructor chose the versions of the libraries."""
         self.course = ObservationCache(store, assignment, local, self._setting, "course")
         """For the reference and its variants, which always run on this machine."""
-        if cluster:
-            self.students = ObservationCache(store, assignment, cluster, setting_of(local, confined=True), "class")
-        else:
-            self.students = ObservationCache(store, assignment, local, self._setting, "class")
+        self.students = self._for_students(local, "class")
+        self._pairs = [(self.course, self.students)]
+
+    def _for_students(self, local: Executor, realm: str) -> ObservationCache:
+        """Return the executor of students' code: `local`, or with a cluster its like on each worker."""
+        if not self._running.cluster:
+            return ObservationCache(self._store, self._assignment, local, setting_of(local, local.confined), realm)
+        from grader.execution.cluster.client import Cluster
+
+        cluster = self._stack.enter_context(Cluster(self._running.cluster, local, warn))
+        self.at_a_time = self._running.jobs or cluster.slots
+        return ObservationCache(self._store, self._assignment, cluster, setting_of(local, confined=True), realm)
+
+    def open_older(self) -> OlderExecutors:
+        """Open the same executors on the older set of libraries. Raises `MachineFault` if that cannot be had."""
+        executor = older_executor(self._assignment, self._local.confined, self._private)
+        local = self._stack.enter_context(executor)
+        setting = setting_of(local, local.confined)
+        course = ObservationCache(self._store, self._assignment, local, setting, "older course")
+        students = self._for_students(local, "older class")
+        students.ran = self.students.ran
+        self._pairs.append((course, students))
+        return OlderExecutors(course, students)
 
     @contextlib.contextmanager
     def reseeded(self, seed: int) -> Iterator[Observing]:
@@ -61,8 +94,14 @@ class Executors:
 
     def forget_unused(self, graded: Sequence[str]) -> None:
         """Drop from the store the observations that these students and the reference no longer need."""
-        self.students.forget_unused(graded)
-        self.course.forget_unused([self._assignment.solution.student, *self.course.ran])
+        for course, students in self._pairs:
+            students.forget_unused(graded)
+            course.forget_unused([self._assignment.solution.student, *course.ran])
+
+
+def warn(text: str) -> None:
+    """Tell the instructor of something that does not end the command."""
+    say(text, "yellow", stderr=True)
 
 
 @contextlib.contextmanager
@@ -70,14 +109,9 @@ def open_executors(
     assignment: Assignment, store: Store, running: RunOptions, confined: bool, private: Sequence[Path]
 ) -> Iterator[Executors]:
     """Start the executors. No run may be able to read the `private` paths."""
-    with executor_for(assignment, confined, private, running.requirements) as local:
-        if not running.cluster:
-            yield Executors(assignment, store, local, cluster=None, at_a_time=running.jobs or default_jobs())
-            return
-        from grader.execution.cluster.client import Cluster
-
-        with Cluster(running.cluster, local, lambda text: say(text, "yellow", stderr=True)) as cluster:
-            yield Executors(assignment, store, local, cluster=cluster, at_a_time=running.jobs or cluster.slots)
+    with contextlib.ExitStack() as stack:
+        local = stack.enter_context(executor_for(assignment, confined, private, running.requirements))
+        yield Executors(assignment, store, local, running=running, private=private, stack=stack)
 
 
 def can_confine(assignment: Assignment, students: Mapping[str, Student], running: RunOptions) -> bool:

@@ -10,6 +10,7 @@ from grader.gradebook.digests import digest_of
 from grader.gradebook.records import StudentRecord
 from grader.grading import Goldens, GradedWork, Grader
 from grader.grading.judging import reason_for_error
+from grader.grading.older_libraries import OlderLibraries
 from grader.grading.vetting import vet
 from grader.platforms import Student
 from grader.refusal import Refusal
@@ -17,7 +18,7 @@ from grader.reporting import Publisher, page_data, terminal
 from grader.rubric import Assignment, load_assignment
 
 from .class_list import ClassList, options_for, read_class_list
-from .executors import Executors, RunOptions, can_confine, open_executors
+from .executors import Executors, RunOptions, can_confine, open_executors, warn
 from .head_start import HeadStart
 from .preparation import in_parallel
 
@@ -62,6 +63,7 @@ class _ClassGrading:
         self._goldens = Goldens(assignment, executors.course)
         self._reference_grader = Grader(assignment, executors.course, self._goldens)
         self._grader = Grader(assignment, executors.students, self._goldens)
+        self._older_libraries = OlderLibraries(self._grader, executors.students, executors.open_older, warn)
         self._record = class_list.course(assignment, store.marked_questions())
         self._publisher = Publisher(store, self._record)
 
@@ -82,7 +84,11 @@ class _ClassGrading:
 
     def _grade(self, student: Student, head_start: HeadStart) -> None:
         try:
-            self._save(student, self._grader.grade(head_start.observer(student)))
+            seen = head_start.observer(student)
+            work = self._grader.grade(seen)
+            if not self._executors.is_pinned:
+                work = self._older_libraries.reconsider(work, seen)
+            self._save(student, work)
         except StoreError:
             raise
         except Exception as error:  # Whatever it is, the rest of the class is graded.

@@ -9,7 +9,9 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from typing import TypeVar
 
-from grader.execution import Executor, why_unconfinable
+from grader.execution import Executor, MachineFault, why_unconfinable
+from grader.execution.environments import older_set
+from grader.execution.environments.environment import Environment
 from grader.grading import GradedWork, Grader
 from grader.grading.vetting import vet
 from grader.refusal import Refusal
@@ -41,6 +43,25 @@ def executor_for(
         if not wanted.are_installed():
             say(f"Using the libraries of {requirements}. The first time, installing them takes a while.", stderr=True)
         python = environment_for(wanted)
+    return _executor(assignment, confined, private, python)
+
+
+def older_executor(assignment: Assignment, confined: bool, private: Sequence[Path]) -> Executor:
+    """Make an executor on the older set of libraries. Raises `MachineFault` if they cannot be installed."""
+    from grader.execution.environments.pinning import BuildFailed, built_environment, is_built
+    from grader.execution.environments.requirements import Requirements
+
+    wanted = Requirements(older_set.PINS, python=older_set.PYTHON)
+    if not is_built(wanted):
+        say(f"Some work may need older libraries. Installing {older_set.NAME}, once.", stderr=True)
+    try:
+        return _executor(assignment, confined, private, built_environment(wanted))
+    except BuildFailed as failure:
+        advice = "If this machine is offline, run the same command again when it is not."
+        raise MachineFault(f"They could not be installed. {advice}\n{failure.reason}") from failure
+
+
+def _executor(assignment: Assignment, confined: bool, private: Sequence[Path], python: Environment | None) -> Executor:
     private = [assignment.folder, assignment.fixtures, *private]
     return Executor(assignment.inputs, assignment.watch, confined, private, python)
 

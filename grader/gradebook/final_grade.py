@@ -131,6 +131,7 @@ class FinalGrade:
             attention=self._attention(),
             mistakes=result.mistakes,
             changed_libraries=result.changed_libraries,
+            older_libraries=result.older_libraries,
             cells=tuple(map(self._cell, result.questions)),
         )
 

@@ -47,6 +47,7 @@ class GradeRow(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     """What a person must look at, beyond the questions that are always marked by hand."""
     mistakes: tuple[str, ...]
     changed_libraries: tuple[str, ...]
+    older_libraries: str
     cells: tuple[GradeCell, ...]
 
     def marks(self, ids: Iterable[str]) -> list[GradeCell | None]:

@@ -139,6 +139,7 @@ class Result(Whole, kw_only=True):
     questions: tuple[Mark, ...]
     mistakes: tuple[str, ...] = ()
     changed_libraries: tuple[str, ...] = ()
+    older_libraries: str = ""
     notes: tuple[str, ...] = ()
     problems: tuple[Finding, ...] = ()
 
@@ -254,6 +255,7 @@ class GradeRow(Sparse):
     attention: str = ""
     mistakes: tuple[str, ...] = ()
     changed_libraries: tuple[str, ...] = ()
+    older_libraries: str = ""
 
 
 # The table `page_data`.

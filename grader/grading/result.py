@@ -111,6 +111,8 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     questions: tuple[Mark, ...]
     mistakes: tuple[str, ...] = ()
     changed_libraries: tuple[str, ...] = ()
+    older_libraries: str = ""
+    """The older libraries on which some or all of the work was graded, if it was."""
     notes: tuple[str, ...] = ()
     problems: tuple[Finding, ...] = ()
     """How public runs, or their cells, ended early."""

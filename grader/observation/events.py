@@ -66,6 +66,10 @@ class Crash(Event, frozen=True):
     versions: dict[Name, Name] = {}
     bases: tuple[Name, ...] = ()
     """The classes of which the error is an instance."""
+    library: Name = ""
+    """The default library that lacks the name which the code asked for, or that the code was calling."""
+    version_in_doubt: bool = False
+    """Set by the grader, if the error may come from that library's version and other versions did not show it."""
 
 
 class Warned(Event, frozen=True):

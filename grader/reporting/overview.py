@@ -59,6 +59,7 @@ class Overview:
         self._mistakes: defaultdict[str, list[str]] = defaultdict(list)
         self._wrong: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
         self._libraries: list[tuple[str, ...]] = []
+        self._older_libraries: list[str] = []
         for row in rows:
             self._add(row)
         self.scores.sort()
@@ -73,7 +74,9 @@ class Overview:
                 kept.append(msgspec.structs.replace(row, cells=()))
         if row.graded:
             self.scores.append(row.score)
-        if row.changed_libraries:
+        if row.older_libraries:
+            self._older_libraries.append(row.older_libraries)
+        elif row.changed_libraries:
             self._libraries.append(row.changed_libraries)
         for name in row.mistakes:
             self._mistakes[name].append(row.student)
@@ -96,15 +99,18 @@ class Overview:
 
     @property
     def changed_libraries(self) -> str:
-        """How many students a library's change may have hit, and what to do about it."""
-        if not self._libraries:
-            return ""
-        libraries = " or ".join(sorted({library for each in self._libraries for library in each}))
-        return (
-            f"{len(self._libraries)} of {self.count} use something that has changed in {libraries}. To grade on the "
-            "versions that they had, list those in a file, such as `numpy==1.23.5` and `pandas==1.5.3` on a line each, "
-            "and run this command again with `--requirements FILE`."
-        )
+        """Say how many students were graded on older libraries, and how many a library's change may still have hit."""
+        said = []
+        if older := self._older_libraries:
+            said.append(f"{len(older)} of {self.count} may meet a changed library, and got marks from {older[0]}.")
+        if self._libraries:
+            libraries = " or ".join(sorted({library for each in self._libraries for library in each}))
+            said.append(
+                f"{len(self._libraries)} of {self.count} use something that may have changed in {libraries}. To grade "
+                "on the versions that they had, list those in a file, such as `numpy==1.23.5` and `pandas==1.5.3` on a "
+                "line each, and run this command again with `--requirements FILE`."
+            )
+        return " ".join(said)
 
     @property
     def mistakes(self) -> list[tuple[str, list[str]]]:

@@ -140,9 +140,6 @@ WRONG = {
 
 UNDECIDED = {
     "library-missing": (hw5(("import sys\n", "import sys\nimport no_such_library\n")), "no_such_library"),
-    "removed-name": (hw5(("np.int64", "np.int")), "older numpy"),
-    "array-in-a-cell": (hw5(before("X =", "np.zeros(2)[0] = np.ones(1)")), "older numpy"),
-    "series-by-position": (hw5(before("X =", "import pandas\npandas.Series({'a': 1})[0]")), "older pandas"),
     "a-notebook": ({"hw5.ipynb": "{}", "hw5.csv": RECORD}, "`hw5.ipynb` may hold"),
     "several-numbers": (hw5((Q4, f'"maybe", {Q4}, "or", {Q4} + 1.5')), "several values"),
     "other-processes": (hw5(before("X =", "import multiprocessing\nmultiprocessing.Pool(2)")), "other processes"),

@@ -1,7 +1,6 @@
 """CSCE 623 HW3 and COM4509 Assignment 1, beyond what `grader verify` proves."""
 
 import re
-import sys
 
 import pytest
 from classroom import ROOT, grade, ipynb, solution_of
@@ -50,23 +49,15 @@ CHAINED = solution_of(
 )
 
 
-@pytest.mark.skipif(sys.version_info >= (3, 12), reason="these versions have no wheels for a newer Python")
 @pytest.mark.parametrize(
-    ("assignment", "files", "says", "full"),
-    [
-        (CSCE, OLD_NAMES, r"the grader has (numpy|pandas) \d+\.\d+", (85, 15)),
-        (COM, CHAINED, r"chained assignment.*pandas 3", (13, 7)),
-    ],
+    ("assignment", "files", "full"),
+    [(CSCE, OLD_NAMES, (85, 15)), (COM, CHAINED, (13, 7))],
     ids=["removed-names", "chained-assignment"],
 )
-def test_work_for_older_libraries(tmp_path, assignment, files, says, full):
-    today = grade(tmp_path, {"old": files}, assignment=assignment)
-    assert today.lost("old") == set()
-    assert re.search(says, today.said("old"))
-    assert re.search(r"1 of 1 use something that has changed.*--requirements", today.done.stdout)
-    (tmp_path / "2022.txt").write_text("# as in class\nnumpy==1.23.5\npandas==1.5.3\n")
-    then = grade(tmp_path, {}, "--requirements", tmp_path / "2022.txt", assignment=assignment)
-    assert (then.result("old")["score"], then.result("old")["pending"]) == full, then.said("old")
+def test_work_for_older_libraries(tmp_path, assignment, files, full):
+    graded = grade(tmp_path, {"old": files}, assignment=assignment)
+    assert (graded.result("old")["score"], graded.result("old")["pending"]) == full, graded.said("old")
+    assert "so it was graded on numpy 1.23.5" in graded.page("old")
 
 
 STAR = 'plt.plot(orders[best], loocv_mse[best], "r*", markersize=14)'

@@ -5,7 +5,7 @@ from grader.finding import Finding, quoted
 from grader.observation import Crash, Stack
 
 from .grader_faults import grader_fault
-from .library_changes import changed_library
+from .library_changes import changed_library, is_python_2
 
 ADVICE = {
     "NameError": "The name does not exist at that point: check its spelling and case, and that it is set first.",
@@ -32,10 +32,18 @@ def explain_error(who: str, crash: Crash, stack: Stack) -> Finding:
     """Return the finding for an error. One that a library's version or the grader may have caused goes to a person."""
     error = f"{crash.kind}: {crash.message}".removesuffix(": ")
     message = f"{who} stopped{at_line(stack)} with {quoted(error, 240)}."
+    if is_python_2(crash):
+        advice = "That is Python 2, but the grader runs Python 3, so a person will look."
+        return Finding(None, message, advice=advice, gist="your code is written for Python 2", stack=stack)
     if name := changed_library(crash):
         library = with_version(name, crash.versions)
         advice = f"This may have worked with an older {name}, but the grader has {library}, so a person will look."
         gist = f"your code needs an older {name}"
+        return Finding(None, message, advice=advice, gist=gist, stack=stack, library=library)
+    if crash.version_in_doubt:
+        library = with_version(crash.library, crash.versions)
+        advice = f"Check the spelling. It may also work with another version than {library}, so a person will look."
+        gist = "your code may need another version of a library"
         return Finding(None, message, advice=advice, gist=gist, stack=stack, library=library)
     if reason := grader_fault(crash):
         return Finding(None, message, advice=reason, gist="your code needs what the grader lacks", stack=stack)
