@@ -72,7 +72,7 @@ class _ClassGrading:
         self._reference_grader.prepare(self._grader.assignment.solution)
         with HeadStart(self._grader, students, self._executors.at_a_time) as head_start:
             reference = vet(self._reference_grader, self._executors.reseeded)
-            pages = page_data.exhibit(reference, self._goldens.reference)
+            pages = page_data.page_data_of(reference, self._goldens.reference)
             self._store.begin(self._record, self._class_list.students, reference.result, pages)
             _collect_garbage_seldom()
             in_parallel(
@@ -95,14 +95,14 @@ class _ClassGrading:
             self._save(student, self._grader.not_graded(student.id, error))
 
     def _save(self, student: Student, work: GradedWork) -> None:
-        pages = page_data.exhibit(work, self._goldens.reference)
+        pages = page_data.page_data_of(work, self._goldens.reference)
         record = StudentRecord(
             automatic=work.result,
             person=student.person,
             handed_in=student.handed_in,
             lateness=self._class_list.schedule.lateness(student),
             submission=digest_of(work.submission),
-            answers=page_data.answers(work, pages),
+            answers=page_data.answer_digests(work, pages),
             fault=_fault(work),
         )
         with self._store.transaction():  # If the page cannot be made, the earlier grade stays.

@@ -1,4 +1,4 @@
-"""`grader release`."""
+"""`grader release`: write a student kit, once it is proved on the reference and searched for leaks."""
 
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -56,11 +56,12 @@ def release(name: str, out: Path | None, data: Path | None) -> int:
     if left := {name: data for name, data in left.items() if name not in files}:
         warnings.append(f"{out} also holds {', '.join(list(left)[:8])}. Remove what students should not get.")
     with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
-        bundle.write_engine(engine := Path(scratch, "engine"), without=(*_FOR_INSTRUCTORS, *DEFAULT_LIBRARIES))
+        engine, trial = Path(scratch, "engine"), Path(scratch, "kit").resolve()
+        bundle.write_engine(engine, without=(*_FOR_INSTRUCTORS, *DEFAULT_LIBRARIES))
         files |= _under(ENGINE, files_in(engine))
         manifest = msgspec.structs.replace(manifest, files={name: digest(files[name]) for name in sorted(files)})
         files[MANIFEST] = msgspec.json.format(msgspec.json.encode(manifest), indent=1) + b"\n"
-        destination.write_files(trial := Path(scratch, "kit").resolve(), files)
+        destination.write_files(trial, files)
         _prove(assignment, trial)
     destination.replace_kit(out, earlier, files)
     say(f"{assignment.title}: the kit is in {out}", "bold")
@@ -116,7 +117,7 @@ def _points(question: Question) -> Points:
 
 
 def _starter_warnings(assignment: Assignment, result: Result) -> list[str]:
-    """A starter may hold a worked example, but not the solution."""
+    """Warn of a starter that holds a worked example, and refuse one that is the solution."""
     earned = [mark.id for mark in result.questions if mark.max_score and mark.status == "pass"]
     solution = assignment.solution.files
     copied = [
@@ -133,7 +134,7 @@ def _starter_warnings(assignment: Assignment, result: Result) -> list[str]:
 
 
 def _prove(assignment: Assignment, root: Path) -> None:
-    """By the same path as `grader check`, with nothing but the kit."""
+    """Check the reference by the same path as `grader check`, with nothing but the kit."""
     kit, python = load_kit(root), bundle.environment(assignment)
     outcome = self_check(kit, assignment.solution, python).outcome
     if outcome.status:

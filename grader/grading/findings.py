@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from grader.checks import Check, Finding
+from grader.checks.charging import charge_once
 from grader.execution import Run
 from grader.rubric import Question
 
 from .result import Part
 
-_NOT_ATTEMPTED = ("missing file", "missing function", "no code")
 Losses = Mapping[Question, Mapping[Check, Finding]]
 
 
@@ -76,6 +76,4 @@ def _all_pass(checks: Iterable[Check], findings: Mapping[Check, Finding]) -> boo
 def _charged_once(finding: Finding, check: Check, wrong: Sequence[str]) -> Finding:
     """Leave a loss to a person if the check builds on one of the `wrong` questions."""
     earlier = [id for id in check.needs if id in wrong]
-    if not earlier or finding.status not in ("fail", "partial") or finding.cause in _NOT_ATTEMPTED:
-        return finding
-    return finding.but(credit=None, advice=f"That may come from {earlier[0]}, so a person will decide.")
+    return charge_once(finding, earlier=earlier[0], same_mistake=None) if earlier else finding

@@ -61,6 +61,7 @@ def _other_versions(kit: Kit) -> list[str]:
         found = "none"
         with contextlib.suppress(metadata.PackageNotFoundError):
             found = metadata.version(name).partition("+")[0]
-        others += [f"{name} {wanted} (you have {found})"] * (found != wanted.partition("+")[0])
+        if found != wanted.partition("+")[0]:
+            others.append(f"{name} {wanted} (you have {found})")
     advice = "Results may differ; `pip install -r requirements.txt` gets those versions if your Python can have them."
     return [f"Your work will be graded with {', '.join(others)}. {advice}"] if others else []

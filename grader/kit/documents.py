@@ -27,7 +27,7 @@ _OLDEST_PYTHON = 11
 
 
 def documents(assignment: Assignment, manifest: Manifest, pins: str) -> dict[str, bytes]:
-    """A course's own `student_template/kit` overrides any of the templates."""
+    """Render the README, the workflow and the rest. A course's own `student_template/kit` overrides any template."""
     loaders = [jinja2.FileSystemLoader(assignment.template.with_name("kit")), jinja2.PackageLoader("grader_kit", ".")]
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader(loaders),
@@ -60,7 +60,7 @@ def documents(assignment: Assignment, manifest: Manifest, pins: str) -> dict[str
         "programs": programs_for(assignment.files),
         "pins": pins,
         "python": _python(assignment),
-        "minutes": _backstop(assignment),
+        "minutes": _timeout_minutes(assignment),
         "home": HOME,
         "engine": ENGINE,
         "page": PAGE,
@@ -69,13 +69,13 @@ def documents(assignment: Assignment, manifest: Manifest, pins: str) -> dict[str
 
 
 def _python(assignment: Assignment) -> str:
-    """The one that grades, if the engine runs on it."""
+    """Return the version of Python that grades, or the oldest on which the engine runs."""
     chosen = assignment.folder / ".python-version"
     minor = chosen.read_text("utf-8-sig").strip().partition("3.")[2].partition(".")[0] if chosen.is_file() else ""
     return f"3.{max(int(minor) if minor.isdecimal() else sys.version_info.minor, _OLDEST_PYTHON)}"
 
 
-def _backstop(assignment: Assignment) -> int:
-    """Minutes, well past the engine's own limits. Those hold for each section of a notebook."""
+def _timeout_minutes(assignment: Assignment) -> int:
+    """Return the workflow's timeout in minutes: well past the engine's limits, which hold for each section."""
     hosts = {run.host for question in assignment.questions for check in question.public for run in check.runs}
     return 2 + math.ceil(sum(4 * run.limits.wall * (1 + len(getattr(run, "sections", ()))) for run in hosts) / 60)

@@ -15,7 +15,7 @@ _MOVE = "Move it to private.py."
 
 
 def public_files(assignment: Assignment) -> dict[str, bytes]:
-    """`public.py`, the modules that it imports, and the files that they read."""
+    """Return `public.py`, the modules that it imports, and the files that they read."""
     folder = assignment.folder
     with _noting_opened() as opened:
         for question in load_public(folder).questions:
@@ -40,7 +40,7 @@ def public_files(assignment: Assignment) -> dict[str, bytes]:
 
 
 def only_for_private(assignment: Assignment, shipped: dict[str, bytes]) -> list[str]:
-    """Names that ship although only the private part uses them. A hidden run or a seed among them is refused."""
+    """Warn of names that ship although only the private part uses them. Refuse a hidden run or a seed among them."""
     trees = {name: ast.parse(data) for name, data in shipped.items() if name.endswith(".py")}
     used = {name for tree in trees.values() for name in _names(tree)}
     others = (
@@ -68,7 +68,7 @@ def _defined(statement: ast.stmt) -> set[str]:
 
 
 def _names(tree: ast.Module, imported: bool = False) -> Iterator[str]:
-    """Those that a module reads; with `imported`, those that it takes from its neighbours."""
+    """Yield the names that a module reads; with `imported`, those that it takes from its neighbours."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Attribute) and (not imported or getattr(node.value, "id", "") == "public"):
             yield node.attr
@@ -79,7 +79,7 @@ def _names(tree: ast.Module, imported: bool = False) -> Iterator[str]:
 
 
 def _with_imports(folder: Path, paths: set[Path]) -> set[Path]:
-    """An import inside a function has not happened yet, so the text is read too."""
+    """Add the modules that these import. One that a function imports has not been opened, so the text is read."""
     pending = [path for path in paths if path.suffix == ".py"]
     while pending:
         path = pending.pop()

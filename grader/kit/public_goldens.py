@@ -28,7 +28,10 @@ _ANSWERS = "answers"
 
 
 def public_goldens(grader: Grader, trials: Sequence[_Trial]) -> tuple[Stored, list[Question]]:
-    """Also the questions that read them. The trials are right and wrong work, so that checks take both their paths."""
+    """Return the goldens for a kit, and the questions that read them.
+
+    The trials are right and wrong work, so that the checks take both their paths.
+    """
     assignment = grader.assignment
     read: defaultdict[Run, set[str]] = defaultdict(set)
     readers = []
@@ -42,9 +45,12 @@ def public_goldens(grader: Grader, trials: Sequence[_Trial]) -> tuple[Stored, li
                         f"{question.place}: a public check of {question.id} compares with the solution's own file or "
                         "notebook, which would give the answer away. Move it to private.py."
                     )
-            readers += [question] * (bool(asked) and not check.manual and question not in readers)
+            if not asked:
+                continue
+            if not check.manual and question not in readers:
+                readers.append(question)
             # `any_of` stops at the first run that passes, and a student may need another.
-            for run in (set(check.runs) & assignment.public_runs | asked.keys()) if asked else ():
+            for run in (set(check.runs) & assignment.public_runs) | asked.keys():
                 read[run].update(*asked.values())
     observers: list[_Observe] = [grader.goldens.reference, *grader.goldens.alternatives]
     runs = [run for run in assignment.runs if run in read]
@@ -53,8 +59,8 @@ def public_goldens(grader: Grader, trials: Sequence[_Trial]) -> tuple[Stored, li
 
 
 def _tracing(grader: Grader, trial: _Trial, asked: defaultdict[Run, set[str]]) -> Evidence:
-    """Evidence that notes in `asked` which fields of which goldens are read."""
-    assignment, reference = grader.assignment, grader.goldens.reference
+    """Make evidence that notes in `asked` which fields of which goldens are read."""
+    reference = grader.goldens.reference
 
     def expected(run: Run) -> Observation:
         fields = asked[run]
@@ -71,12 +77,15 @@ def _tracing(grader: Grader, trial: _Trial, asked: defaultdict[Run, set[str]]) -
             asked[run].add(_ANSWERS)
             return Evidence.sheets(dataclasses.replace(self, expected=reference), run)
 
-    solution = NoSolution("reference")
-    return Tracing(*trial, solution, expected, assignment.labels, assignment.tolerances, assignment.inputs)
+    submission, seen = trial
+    evidence = dataclasses.replace(grader.evidence(submission, seen, expected), solution=NoSolution("reference"))
+    return Tracing(**{field.name: getattr(evidence, field.name) for field in dataclasses.fields(evidence)})
 
 
 def _reduced(assignment: Assignment, run: Run, golden: Observation, read: Collection[str]) -> Observation:
-    golden, stdout = storable(golden, pictures=True), ""
+    """Keep of a golden only the fields that are `read`."""
+    golden = storable(golden, pictures=True)
+    stdout = ""
     if "stdout" in read or _ANSWERS in read:
         checks = (check for question in assignment.questions for check in question.public if run in check.runs)
         public = None if "stdout" in read else {part.label for check in checks for part in check.labelled}
@@ -97,7 +106,10 @@ def _blanked(stdout: str, labels: tuple[tuple[str, bool], ...], public: Collecti
         if prose[label]:
             edits.append((answer.offset + answer.span[0], answer.said, "In your own words."))
         elif public is not None and label not in public:
-            blank = _zeroed(answer.said) if answer.value else "=" if not answer.said.strip("<>=") else "?"
+            if answer.value:
+                blank = _zeroed(answer.said)
+            else:
+                blank = "?" if answer.said.strip("<>=") else "="
             edits.append((answer.offset + answer.span[0], answer.said, blank))
     text = sheet.stdout
     for offset, old, new in sorted(edits, reverse=True):

@@ -27,12 +27,16 @@ class Withheld(Exception):
 
 
 class NoSolution(Submission):
+    """Stands where the solution would be, and refuses to be read."""
+
     def locate(self, wanted: str) -> str:
         raise Withheld(f"the solution's {wanted}")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Kit(Assignment):
+    """The public part of an assignment, as a student has it."""
+
     root: Path
     manifest: Manifest
 
@@ -49,20 +53,21 @@ class Kit(Assignment):
 
 
 def load_kit(root: Path) -> Kit:
+    """Load a kit. Refuse one whose checks or inputs have been changed."""
     manifest = read_manifest(root)
     # An edited check would pass here and fail when graded, and an editor's "replace in all files" can make one.
     for name, released in manifest.files.items():
         ours = name.startswith(f"{HOME}/") and not name.startswith(ENGINE)
         if ours and not ((root / name).is_file() and digest((root / name).read_bytes()) == released):
             raise damaged(root, f"{name} is missing or changed")
-    rubric = load_public(folder := root / rubric_folder(manifest.assignment))
-    inputs = files_in(root / inputs_folder(manifest.assignment))
+    folder = root / rubric_folder(manifest.assignment)
+    rubric = load_public(folder)
     return Kit(
-        folder,
-        rubric.title,
-        rubric.questions,
-        NoSolution("reference"),
-        inputs,
+        folder=folder,
+        title=rubric.title,
+        questions=rubric.questions,
+        solution=NoSolution("reference"),
+        fixture_inputs=files_in(root / inputs_folder(manifest.assignment)),
         archive=manifest.archive,
         root=root,
         manifest=manifest,
@@ -71,7 +76,7 @@ def load_kit(root: Path) -> Kit:
 
 @dataclass(frozen=True)
 class _Replay:
-    """Observes by remembering."""
+    """An executor that runs nothing, and answers with stored goldens."""
 
     goldens: Mapping[str, Observation]
     runs: Sequence[Run]
@@ -86,6 +91,8 @@ class _Replay:
 
 
 class StoredGoldens(Goldens):
+    """The goldens that `release` wrote into the kit."""
+
     def __init__(self, kit: Kit) -> None:
         self._stored, *others = msgspec.json.decode((kit.root / GOLDENS).read_bytes(), type=Stored)
         self.variants = {}

@@ -1,4 +1,4 @@
-"""Lift out of marked work what its pages show, so that they can be made again without the work."""
+"""Lift out of graded work what its pages show, so that they can be made again without the work."""
 
 import functools
 from collections.abc import Callable, Iterator
@@ -20,31 +20,35 @@ _TEXT = 6000
 _OTHER_FILES = 8 * 2**20
 
 
-def exhibit(work: GradedWork, golden: Callable[[Run], Observation]) -> PageData:
-    return PageData(shown(work, golden), MarkerView(list(_cells(work)), _files(work)))
+def page_data_of(work: GradedWork, golden: Callable[[Run], Observation]) -> PageData:
+    """Gather what the student's page and the marking page show of graded work."""
+    return PageData(feedback_view(work, golden), MarkerView(list(_cells(work)), _files(work)))
 
 
-def shown(work: GradedWork, golden: Callable[[Run], Observation]) -> FeedbackView:
+def feedback_view(work: GradedWork, golden: Callable[[Run], Observation]) -> FeedbackView:
     return FeedbackView(list(_transcripts(work, golden)), list(_excerpts(work)))
 
 
-def figures_for(question: str, exhibit: PageData) -> list[Picture]:
-    """In a notebook those of the question's section, and else all."""
-    pictures = [picture for each in exhibit.feedback.transcripts for picture in each.pictures]
-    cells = {cell.number for cell in exhibit.marker.cells if question in cell.sections}
+def figures_for(question: str, pages: PageData) -> list[Picture]:
+    """Return the figures of a question's section in a notebook, and otherwise all."""
+    pictures = [picture for each in pages.feedback.transcripts for picture in each.pictures]
+    cells = {cell.number for cell in pages.marker.cells if question in cell.sections}
     return [picture for picture in pictures if not picture.cell or picture.cell in cells]
 
 
-def answers(work: GradedWork, exhibit: PageData) -> dict[str, bytes]:
-    """Answers are equal if their words, their files, their section's figures and their automatic scores are."""
+def answer_digests(work: GradedWork, pages: PageData) -> dict[str, bytes]:
+    """Give each answer that waits for a marker a digest, which equal answers share.
+
+    Answers are equal if their words, their files, their section's figures and their automatic scores are.
+    """
     found = {}
     for mark in work.result.questions:
         waiting = [part.finding for part in mark.findings if part.points and part.finding.credit is None]
         if waiting and not mark.undecided and all(finding.prose or finding.files for finding in waiting):
             # Line breaks and indentation stay, since an answer may be code.
             words = [[line.rstrip() for line in finding.prose.strip().splitlines()] for finding in waiting]
-            files = [exhibit.marker.files.get(path) for finding in waiting for path in finding.files]
-            figures = [picture.data for picture in figures_for(mark.id, exhibit) if picture.cell]
+            files = [pages.marker.files.get(path) for finding in waiting for path in finding.files]
+            figures = [picture.data for picture in figures_for(mark.id, pages) if picture.cell]
             found[mark.id] = digest(
                 words, files, figures, [each.message for each in waiting], mark.score, mark.pending
             )[:12]
@@ -66,7 +70,7 @@ def _cut(text: str) -> str:
 
 
 def _pictures(observation: Observation) -> list[Picture]:
-    """Each figure once: as it was saved, or else at its end."""
+    """Return each figure once: as it was saved, or else at its end."""
     saved = {figure.number for figure in observation.figures if figure.saved_as is not None and figure.axes}
     return [
         Picture(figure.picture, figure.saved_as or "", figure.cell)
@@ -82,7 +86,7 @@ def _redrawings(observation: Observation) -> list[Picture]:
 
 
 def _excerpts(work: GradedWork) -> Iterator[Excerpt]:
-    """The student's code around each place that a finding names."""
+    """Yield the student's code around each place that a finding names."""
 
     @functools.cache
     def lines_in(file: str) -> list[str]:
@@ -108,7 +112,7 @@ def _cells(work: GradedWork) -> Iterator[CodeCell]:
 
 
 def _files(work: GradedWork) -> dict[str, bytes]:
-    """All that a finding asks a marker to read, and of the rest as much as there is room for, smallest first."""
+    """Keep the files that a finding asks a marker to read, and of the rest the smallest, while there is room."""
     files = work.submission.files
     kept = {path for mark in work.result.questions for finding in mark.counted for path in finding.files}
     room = _OTHER_FILES

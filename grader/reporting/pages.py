@@ -105,13 +105,13 @@ def _explained() -> Iterator[None]:
 
 
 class Pages:
-    """Feedback straight from marked work, for commands that keep no store."""
+    """Feedback straight from graded work, for commands that keep no store."""
 
     def __init__(self, assignment: Assignment, golden: Callable[[Run], Observation]) -> None:
         self._templates, self._golden = Templates(assignment.title, own_templates(assignment)), golden
 
     def feedback(self, work: GradedWork, self_check: bool = False) -> str:
-        return self._templates.feedback(work.result, page_data.shown(work, self._golden), self_check)
+        return self._templates.feedback(work.result, page_data.feedback_view(work, self._golden), self_check)
 
 
 def _finalize(value: object) -> object:

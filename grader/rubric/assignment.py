@@ -19,6 +19,7 @@ TASK = "TASK.md"
 
 
 def files_in(folder: Path) -> dict[str, bytes]:
+    """Read the files below a folder, by their paths in it, without litter such as `__pycache__`."""
     paths = sorted(path for path in folder.rglob("*") if path.is_file())
     named = {path.relative_to(folder).as_posix(): path for path in paths}
     return {name: path.read_bytes() for name, path in named.items() if not any(map(is_litter, name.split("/")))}
@@ -26,6 +27,8 @@ def files_in(folder: Path) -> dict[str, bytes]:
 
 @dataclass(frozen=True)
 class Assignment:
+    """All that the course's files say of one assignment, with the public and the private part of its rubric joined."""
+
     folder: Path
     title: str
     questions: tuple[Question, ...]
@@ -69,14 +72,21 @@ class Assignment:
 
     @cached_property
     def data_in_use(self) -> str:
-        if real := [path.name for path in self._replacements] + [each.name for each in self.datasets if self.real_data]:
+        """The data from which the expected values come, in words."""
+        real = [path.name for path in self._replacements]
+        if self.real_data:
+            real += [each.name for each in self.datasets]
+        if real:
             return f"the instructor's {', '.join(real)}"
         stand_ins = ", ".join(each.name for each in self.datasets)
         return f"a made-up stand-in for {stand_ins}, not the real data" if stand_ins else "the assignment's own data"
 
     @property
     def _replacements(self) -> list[Path]:
-        return [path for name in self.fixture_inputs if self.real_data and (path := self.real_data / name).is_file()]
+        """The files of `--data` that take the place of the assignment's own inputs."""
+        if not self.real_data:
+            return []
+        return [self.real_data / name for name in self.fixture_inputs if (self.real_data / name).is_file()]
 
     @property
     def requirements(self) -> Path | None:
@@ -98,7 +108,7 @@ class Assignment:
 
     @cached_property
     def runs(self) -> list[Run]:
-        """The public ones first."""
+        """The runs of all checks and their hosts, the public ones first."""
         runs = dict.fromkeys(each for check in self.checks for run in check.runs for each in (run.host, run))
         return sorted(runs, key=lambda run: run.hidden)
 
@@ -114,11 +124,12 @@ class Assignment:
         return {name for check in self.checks for name in check.watch}.union(*(run.watch for run in self.runs))
 
     def sharing(self, host: Run) -> list[Run]:
-        """The runs that may be made in its process: its calls, or the hidden runs of its script."""
+        """Return the runs that may be made in a run's process: its calls, or the hidden runs of its script."""
         return [run for run in self.runs if run is not host and self.leaders[run] is host]
 
     @cached_property
     def leaders(self) -> dict[Run, Run]:
+        """For each run, the one with which its process starts."""
         return {run: next((each for each in self.runs if each.can_lead(run)), run.host) for run in self.runs}
 
     @cached_property
@@ -128,29 +139,29 @@ class Assignment:
 
     @cached_property
     def labels(self) -> dict[Run, tuple[tuple[str, bool], ...]]:
-        """All runs of one file are read with all its labels, even those that are checked on only some."""
-        return {
-            run: tuple(
-                {
-                    check.label: check.manual
-                    for check in self.labelled
-                    if any(other.entry == run.entry for other in check.runs)
-                }.items()
-            )
-            for run in self.runs
-        }
+        """For each run, the labels to look for in its output, and whether prose follows each.
+
+        All runs of one file are read with all its labels, even those that are checked on only some.
+        """
+        by_file: dict[str, dict[str, bool]] = {}
+        for check in self.labelled:
+            for run in check.runs:
+                by_file.setdefault(run.entry, {})[check.label] = check.manual
+        return {run: tuple(by_file.get(run.entry, {}).items()) for run in self.runs}
 
     @cached_property
     def tolerances(self) -> dict[str, Tolerance]:
         return {check.label: check.tolerance for check in self.labelled if check.tolerance}
 
     def submission(self, name: str, *variants: Variant) -> Submission:
+        """Make a submission of the solution with these variants applied."""
         files = self.solution.files
         for variant in variants:
             files = variant.apply(files)
         return Submission(name, files, given=frozenset(self.inputs))
 
     def samples(self) -> Iterator[Submission]:
+        """Make the submissions of the sample class."""
         named = {variant.name: variant for variant in self.variants}
         for student, names in self.sample_class.items():
             yield self.submission(student, *(named[name] for name in names))

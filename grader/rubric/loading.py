@@ -22,7 +22,7 @@ def find_assignments(course: Path) -> list[Path]:
 
 
 def load_assignment(name: str, data: Path | None = None) -> Assignment:
-    """`name` is a folder under `reference/` in the current folder, or a path."""
+    """Load and validate an assignment. `name` is a folder under `reference/` in the current folder, or a path."""
     folder = next((path for path in (Path("reference", name), Path(name)) if (path / "public.py").is_file()), None)
     if folder is None:
         known = ", ".join(path.name for path in find_assignments(Path())) or "none"
@@ -34,24 +34,24 @@ def load_assignment(name: str, data: Path | None = None) -> Assignment:
     rubric = _rubric(public)
     questions = _merge(rubric, private)
     assignment = Assignment(
-        folder,
-        rubric.title,
-        questions,
-        Submission("reference", files_in(folder / "solution")),
-        files_in(folder.parent.parent / "fixtures" / folder.name / "inputs"),
-        rubric.data,
-        data,
-        tuple(_variable(mistakes, "variants", list, "[Mistake(...), Variant(...)]")) if mistakes else (),
-        getattr(mistakes, "sample_class", {}),
-        rubric.late,
-        rubric.archive or f"{folder.name}.zip",
+        folder=folder,
+        title=rubric.title,
+        questions=questions,
+        solution=Submission("reference", files_in(folder / "solution")),
+        fixture_inputs=files_in(folder.parent.parent / "fixtures" / folder.name / "inputs"),
+        datasets=rubric.data,
+        real_data=data,
+        variants=tuple(_variable(mistakes, "variants", list, "[Mistake(...), Variant(...)]")) if mistakes else (),
+        sample_class=getattr(mistakes, "sample_class", {}),
+        late=rubric.late,
+        archive=rubric.archive or f"{folder.name}.zip",
     )
     validate(assignment)
     return assignment
 
 
 def load_public(folder: Path) -> Rubric:
-    """`public.py` alone, as a student's kit has it."""
+    """Load `public.py` alone, as a student's kit has it."""
     return _rubric(*_import(folder, "public"))
 
 
@@ -89,20 +89,24 @@ def _import(folder: Path, *names: str) -> list[ModuleType | None]:
 
 
 def _variable(module: ModuleType, name: str, kind: type, form: str) -> Any:
+    """Return a variable that one of the instructor's files must set. `form` shows how."""
     if not isinstance(value := getattr(module, name, None), kind):
         raise RubricError(f"{module.__file__}: it must set `{name} = {form}`")
     return value
 
 
 def _merge(rubric: Rubric, private: ModuleType | None) -> tuple[Question, ...]:
+    """Join the checks and the hidden cases of `private.py` to the public questions."""
     questions = {question.id: question for question in rubric.questions}
     for question in questions.values():
         if any(run.hidden for check in question.checks for run in check.runs):
             raise RubricError(f"{question.place}: a hidden run belongs in private.py, since students get this file")
     if private is None:
         return tuple(questions.values())
-    brief = hasattr(private, "hidden_cases")
-    own = {} if brief and not hasattr(private, "checks") else _variable(private, "checks", dict, "{id: check}")
+    has_hidden_cases = hasattr(private, "hidden_cases")
+    own = {}
+    if hasattr(private, "checks") or not has_hidden_cases:
+        own = _variable(private, "checks", dict, "{id: check}")
     for id, checks in own.items():
         try:
             if id not in questions:
@@ -110,13 +114,13 @@ def _merge(rubric: Rubric, private: ModuleType | None) -> tuple[Question, ...]:
             questions[id] = questions[id].decided_by(checks if isinstance(checks, list) else [checks])
         except (TypeError, ValueError) as error:
             raise RubricError(f"{_place_of(private, id)}: {error}") from error
-    if brief:
+    if has_hidden_cases:
         questions |= _with_hidden_cases([each for each in questions.values() if each.id not in own], private)
     return tuple(questions.values())
 
 
 def _with_hidden_cases(questions: list[Question], private: ModuleType) -> dict[str, Question]:
-    """Those of the questions whose `returns` checks get further cases."""
+    """Give `returns` checks their hidden cases, and return the questions that this changes."""
     parts = (part for question in questions for check in question.checks for part in check.walk())
     checks = (part for part in parts if isinstance(part, Returns))
     public = {calls.name: calls for check in checks for calls in check.runs if isinstance(calls, Calls)}
@@ -125,7 +129,7 @@ def _with_hidden_cases(questions: list[Question], private: ModuleType) -> dict[s
         try:
             if not (like := public.get(name)):
                 raise ValueError(f"hidden cases can be for {', '.join(public) or 'a `returns` check'}, not {name!r}")
-            hidden[like] = Calls(like.host, like.function, cases, True, f"{name}-hidden", like.seconds)
+            hidden[like] = like.on(cases)
         except (TypeError, ValueError) as error:
             raise RubricError(f"{_place_of(private, name)}: {error}") from error
     changed = {}
@@ -137,7 +141,10 @@ def _with_hidden_cases(questions: list[Question], private: ModuleType) -> dict[s
     return changed
 
 
-def _place_of(module: ModuleType | None, key: object) -> str:
-    path = Path(getattr(module, "__file__", ""))
-    lines = enumerate(path.read_text("utf-8", "replace").splitlines(), 1)
-    return f"{path}:{next((number for number, line in lines if f'{key!r}' in line.replace(chr(34), chr(39))), 1)}"
+def _place_of(module: ModuleType, key: object) -> str:
+    """Return the module's file, and the first line on which the key stands in quotes."""
+    path = Path(str(module.__file__))
+    for number, line in enumerate(path.read_text("utf-8", "replace").splitlines(), 1):
+        if repr(key) in line.replace('"', "'"):
+            return f"{path}:{number}"
+    return f"{path}:1"

@@ -18,7 +18,7 @@ class RubricError(Refusal):
 
 
 def place_of_caller() -> str:
-    """The line of the instructor's file that is being run."""
+    """Return the file and line of the instructor's code that is being run."""
     frame = sys._getframe(1)
     while frame.f_back and frame.f_globals["__name__"].startswith("grader."):
         frame = frame.f_back
@@ -35,7 +35,10 @@ class Question:
             raise ValueError(f"{id}: the points must be a number above 0, not {points!r}")
         if not isinstance(title, str):
             raise TypeError(f"{id}: a title must come before the checks")
-        self.id, self.points, self.title, self.place = id, float(points), title, place_of_caller()
+        self.id = id
+        self.points = float(points)
+        self.title = title
+        self.place = place_of_caller()
         self.checks = self._valid(checks)
         self.superseded: tuple[Check, ...] = ()
         """The public checks whose place private ones have taken. They are still reported."""
@@ -47,7 +50,7 @@ class Question:
         return (*self.superseded, *(check for check in self.checks if check not in self.private))
 
     def decided_by(self, private: Sequence[Check]) -> "Question":
-        """This question with private checks in place of its automatic public ones."""
+        """Return this question with private checks in place of its automatic public ones."""
         question = copy.copy(self)
         question.private = tuple(private)
         question.checks = self._valid((*private, *(check for check in self.checks if check.manual)))
@@ -55,12 +58,13 @@ class Question:
         return question
 
     def shares(self) -> list[float]:
-        """The points of each check."""
+        """Return the points of each check."""
         free = [check for check in self.checks if check.points is None]
         rest = self.points - sum(check.points or 0 for check in self.checks)
         return [check.points or rest / len(free) for check in self.checks]
 
     def _valid(self, checks: tuple[Check, ...]) -> tuple[Check, ...]:
+        """Return the checks, unless one is no check or their points do not add up to the question's."""
         if wrong := [check for check in checks if not isinstance(check, Check)]:
             raise TypeError(f"{self.id}: {wrong[0]!r} is not a check")
         fixed = sum(check.points or 0 for check in checks)
@@ -77,6 +81,11 @@ class Rule(Question):
 
 
 class Rubric:
+    """An assignment's title, questions and rules.
+
+    `archive` names what students hand in, with a `{field}` for each part that is their own.
+    """
+
     def __init__(
         self,
         title: str,
@@ -85,7 +94,6 @@ class Rubric:
         late: Late | None = None,
         archive: str = "",
     ) -> None:
-        """`archive` names what students hand in, with a `{field}` for each part that is their own."""
         if archive and not re.fullmatch(r"(?:[\w .-]|\{[a-zA-Z]\w*\})+\.\w+", archive):
             raise ValueError(f"{archive!r} is no name for what students hand in, such as 'hw1_{{surname}}.zip'")
         if wrong := [question for question in questions if not isinstance(question, Question)]:
@@ -95,5 +103,8 @@ class Rubric:
         for number, question in enumerate(questions):
             if any(question.id == earlier.id for earlier in questions[:number]):
                 raise RubricError(f"{question.place}: the id {question.id} is used twice")
-        self.title, self.questions, self.data, self.late = title, questions, tuple(data), late
+        self.title = title
+        self.questions = questions
+        self.data = tuple(data)
+        self.late = late
         self.archive = archive

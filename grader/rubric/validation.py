@@ -10,33 +10,47 @@ from .variants import Variant
 
 
 def validate(assignment: Assignment) -> None:
-    _validate_checks(assignment)
+    """Raise `RubricError` for the first mistake, with its place."""
+    _validate_solution(assignment)
+    _validate_formulas(assignment)
+    _validate_order(assignment)
+    _validate_run_names(assignment)
     _validate_variants(assignment)
 
 
-def _validate_checks(assignment: Assignment) -> None:
+def _validate_solution(assignment: Assignment) -> None:
     for name in assignment.files:
         try:
             assignment.solution.locate(name)
         except (FileMissing, FileAmbiguous) as error:
             raise RubricError(f"{assignment.folder / 'solution'}: it needs one {name}") from error
+
+
+def _validate_formulas(assignment: Assignment) -> None:
     for check in assignment.labelled:
+        if check.formula is None:
+            continue
         try:
-            _ = check.formula and check.formula.sources(assignment.tolerances)
+            check.formula.sources(assignment.tolerances)
         except ValueError as error:
-            code = getattr(check.formula and check.formula.function, "__code__", None)
-            raise RubricError(
-                f"{f'{code.co_filename}:{code.co_firstlineno}' if code else check.label}: {error}"
-            ) from error
+            code = getattr(check.formula.function, "__code__", None)
+            place = f"{code.co_filename}:{code.co_firstlineno}" if code else check.label
+            raise RubricError(f"{place}: {error}") from error
+
+
+def _validate_order(assignment: Assignment) -> None:
     for number, question in enumerate(assignment.questions):
         earlier = {each.id for each in assignment.questions[:number]}
         if unknown := {id for check in question.checks for id in check.needs} - earlier:
             raise RubricError(f"{question.place}: {question.id} builds on {min(unknown)}, which is no earlier question")
+
+
+def _validate_run_names(assignment: Assignment) -> None:
     names = [run.name for run in assignment.runs]
-    if twice := [name for name in names if names.count(name) > 1]:
-        users = (q for q in assignment.questions if twice[0] in _names_of_runs(q))
-        ids = ", ".join(question.id for question in users)
-        raise RubricError(f"{assignment.folder}: two runs are named {twice[0]}; give one a `name=`. See {ids}")
+    for name in names:
+        if names.count(name) > 1:
+            ids = ", ".join(question.id for question in assignment.questions if name in _names_of_runs(question))
+            raise RubricError(f"{assignment.folder}: two runs are named {name}; give one a `name=`. See {ids}")
 
 
 def _names_of_runs(question: Question) -> set[str]:

@@ -26,9 +26,13 @@ class Variant:
             raise TypeError(f"{name}: each edit is a pair of texts, (old, new)")
         if not edits and not rename:
             raise ValueError(f"{name} changes nothing")
-        self.name, self.edits, self.rename, self.place = name, edits, dict(rename or {}), place_of_caller()
+        self.name = name
+        self.edits = edits
+        self.rename = dict(rename or {})
+        self.place = place_of_caller()
 
     def apply(self, files: Mapping[str, bytes]) -> dict[str, bytes]:
+        """Return the files with the edits made and the names changed."""
         changed = {name: _cell_texts(data) if is_notebook(name) else data for name, data in files.items()}
         for old, new in self.edits:
             # A checkout on Windows may have other line ends than the edit.
@@ -45,7 +49,7 @@ class Variant:
 
 
 def _cell_texts(notebook: bytes) -> bytes:
-    """Edits apply to what a notebook's cells say, and not to its JSON."""
+    """Join what a notebook's cells say, since edits apply to that and not to its JSON."""
     return "\0".join("".join(cell["source"]) for cell in json.loads(notebook)["cells"]).encode()
 
 

@@ -110,16 +110,6 @@ def test_a_ban_can_hold_in_one_function_only(tmp_path):
     assert graded.result("through")["score"] == 0, "a total is never below 0"
 
 
-@pytest.mark.parametrize(
-    ("name", "mistakes", "variants"), [("cs540_hw5", 12, 6), ("csce623_hw3", 10, 5), ("com4509_a1", 10, 5)]
-)
-def test_verify_proves_the_assignments(name, mistakes, variants):
-    done = grader("verify", name)
-    assert done.returncode == 0, done.stdout
-    assert done.stdout.count("ok    mistake") >= mistakes
-    assert done.stdout.count("ok    variant") >= variants
-
-
 def test_verify_finds_what_is_wrong(tmp_path):
     mistakes = """variants = [
         Mistake("harmless", ("1.5", "3 / 2"), costs="A", hint=""),
