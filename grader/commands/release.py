@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from grader.grading import Grader, Result
+from grader.grading.time_limits import for_a_kit
 from grader.kit import destination
 from grader.kit.checking import self_check
 from grader.kit.documents import documents
@@ -26,7 +27,7 @@ from grader.sandbox.default_libraries import DEFAULT_LIBRARIES
 from . import bundle
 from .preparation import vetted_grader
 
-_FOR_INSTRUCTORS = ("flask", "py-landlock", "pyseccomp", "uv")
+_FOR_INSTRUCTORS = ("flask", "uv")
 
 
 def release(name: str, out: Path | None, data: Path | None) -> int:
@@ -97,6 +98,7 @@ def _manifest(grader: Grader) -> Manifest:
         for run in check.runs
         for each in (run.host, run)
     )
+    timings = {run.name: for_a_kit(run, grader.goldens.timing(run)) for run in runs}
     return Manifest(
         assignment=assignment.name,
         data=assignment.data_in_use,
@@ -106,6 +108,7 @@ def _manifest(grader: Grader) -> Manifest:
         labels={run.name: assignment.labels[run] for run in runs},
         outputs=tuple(sorted({name for run in runs for name in grader.goldens.reference(run).written})),
         versions=bundle.versions(assignment),
+        timings={name: timing for name, timing in timings.items() if timing.seconds},
         starter=tuple(assignment.starter.files),
     )
 

@@ -1,14 +1,15 @@
 """Make one run of one submission, from a fresh folder to an observation."""
 
 import contextlib
+import dataclasses
 import importlib
-import os
 import shutil
 import sys
-import tempfile
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
+
+from msgspec.structs import replace
 
 from grader.intake import FileAmbiguous, FileMissing, Submission
 from grader.observation import Ending, Observation
@@ -16,20 +17,25 @@ from grader.observation import Ending, Observation
 from .environments.environment import Environment
 from .folder import RunFolder
 from .fork_server import ForkServerStarter
-from .jobs import HiddenInputGate, Job
+from .jobs import Job
 from .limits import Limits
 from .raw_output import RawOutput
 from .runs.context import RunContext
 from .runs.run import Run
 from .runtime import Runtime
-from .supervision import MachineFault, Process, supervise
+from .scratch import Scratch
+from .speed import slowness
+from .supervision import MachineFault, supervise
 from .unconfined import SubprocessStarter
 
 _SIGKILL = 9
 _DISK_MARGIN = 2**20
+# A run this long may move a limit, so the speed of the machine that made it matters.
+_LONG_SECONDS = 0.3
 
 
 def why_unconfinable() -> str | None:
+    """Say why runs cannot be confined on this machine, or return None if they can."""
     if sys.platform != "linux":
         return "confinement needs Linux"
     try:
@@ -41,7 +47,7 @@ def why_unconfinable() -> str | None:
 
 
 class Observing(Protocol):
-    """What marking needs of an executor, whether it runs here, on a cluster, or only remembers."""
+    """What grading needs of an executor, whether it runs here, on a cluster, or only remembers."""
 
     def prepare(self, submission: Submission, run: Run) -> None: ...
 
@@ -75,7 +81,8 @@ class Executor:
         self.inputs, self.watch, self.confined = inputs, watch, confined
         self.python = python = python or Environment.own()
         self._closed = False
-        self._scratch = scratch = Path(tempfile.mkdtemp(prefix="grader-", dir=within)).resolve()
+        self._scratch = Scratch(within)
+        scratch = self._scratch.path
         self._user, self._crowded = user, crowded
         if user:
             scratch.chmod(0o711)
@@ -91,7 +98,7 @@ class Executor:
     def __exit__(self, *_: object) -> None:
         self._closed = True
         self._starter.close()
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        self._scratch.close()
 
     def prepare(self, submission: Submission, run: Run) -> None:
         """Start loading, in the background, the libraries that this run will need."""
@@ -106,48 +113,50 @@ class Executor:
         Without `shown`, and on hidden runs, nothing is recorded that only a feedback page needs.
         """
         settings = {"shown": shown and not run.hidden, "confined": self.confined}
-        return run.observe(RunContext(submission, run, others, self.inputs, self.watch, settings, self._execute))
+        context = RunContext(submission, run, others, self.inputs, self.watch, settings, self._execute)
+        return _with_slowness(run.observe(context))
 
     def _execute(self, files: Mapping[str, bytes], runtime: Runtime, job: Job) -> Sequence[RawOutput]:
+        """Do one job, in a fresh folder with these files."""
         try:
-            with RunFolder(self._scratch, self._user) as folder:
+            with RunFolder(self._scratch.path, self._user) as folder:
                 folder.fill(files)
                 job.write(folder, self.confined)
                 folder.lend()
                 with self._starter.start(folder.path, runtime) as process:
                     gate = job.gate(folder, process.pid)
                     process.on_pause = gate.on_pause
-                    status, stopped = self._supervise(process, folder, job, gate)
-                return gate.outputs(status, self._verdict_on(folder, job.limits, status, stopped), self.confined)
+                    seen = supervise(process, folder, job.limits, steps=job.steps, crowded=self._crowded)
+                stopped = self._passed_limit(folder, job.limits, seen.status, seen.stopped)
+                return [
+                    dataclasses.replace(output, seconds=seen.seconds, step_seconds=seen.step_seconds or {})
+                    for output in gate.outputs(seen.status, stopped, self.confined)
+                ]
         except OSError as error:
             raise MachineFault(f"A run could not be set up or read: {error}") from error
         finally:
             if self._closed:  # The run was cut short by an interrupt, and must not become a result.
                 raise SystemExit
 
-    def _supervise(
-        self, process: Process, folder: RunFolder, job: Job, gate: HiddenInputGate
-    ) -> tuple[int, Ending | None]:
-        ended: Ending | None = None
-
-        def at_each_look() -> Limits | None:
-            nonlocal ended
-            if self._crowded and not ended and self._crowded(process.pid):
-                ended = "memory"
-                with contextlib.suppress(ProcessLookupError):
-                    os.kill(process.pid, _SIGKILL)
-            return gate.step_limits()
-
-        status, stopped = supervise(process, folder, job.limits, at_each_look)
-        return status, ended or stopped
-
-    def _verdict_on(self, folder: RunFolder, limits: Limits, status: int, stopped: Ending | None) -> Ending | None:
-        """The limit that the run passed, checked again so that it does not hang on when the supervisor last looked."""
-        if shutil.disk_usage(self._scratch).free < _DISK_MARGIN:
-            raise MachineFault(f"The disk that holds {self._scratch.parent} is full.")
+    def _passed_limit(self, folder: RunFolder, limits: Limits, status: int, stopped: Ending | None) -> Ending | None:
+        """Return the limit that a run passed. It is checked again, since the last look may have been too early."""
+        if shutil.disk_usage(self._scratch.path).free < _DISK_MARGIN:
+            raise MachineFault(f"The disk that holds {self._scratch.path.parent} is full.")
         if folder.is_overfull(limits):
             return "disk"
-        stopped = stopped or ("output" if folder.printed() > limits.output * 2**10 else None)
+        if not stopped and folder.printed() > limits.output * 2**10:
+            return "output"
         if self.confined and status == -_SIGKILL and not stopped:
             raise MachineFault("A run was killed from outside, perhaps because the machine is short of memory.")
         return stopped
+
+
+def _with_slowness(observed: dict[Run, Observation]) -> dict[Run, Observation]:
+    """Note how slow the machine is, if a run took long. After a time-out, that is measured afresh."""
+    if any(seen.ran_out_of_time for seen in observed.values()):
+        measured = slowness(within=1)
+    elif any(seconds > _LONG_SECONDS for seen in observed.values() for seconds in seen.timing.seconds.values()):
+        measured = slowness(within=60)
+    else:
+        return observed
+    return {run: replace(seen, timing=replace(seen.timing, slowness=measured)) for run, seen in observed.items()}

@@ -3,7 +3,6 @@
 import os
 import shutil
 import stat
-import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -11,6 +10,7 @@ from pathlib import Path
 from grader.intake.archives import printable
 
 from .limits import Limits
+from .scratch import remove_folder
 
 _HEAD = 16
 # The time of the files that a run is given, so that any later write shows. A zip can hold none before 1980.
@@ -30,15 +30,10 @@ class RunFolder:
         return self
 
     def __exit__(self, *_: object) -> None:
-        try:
-            shutil.rmtree(self.path)
-        except (OSError, RecursionError):
-            # Folders without permissions, or too deep for Python. Neither command follows links.
-            if os.name == "posix":
-                subprocess.run(["chmod", "-R", "u+rwx", self.path], capture_output=True, check=False)
-                subprocess.run(["rm", "-rf", self.path], capture_output=True, check=False)
+        remove_folder(self.path)
 
     def fill(self, files: Mapping[str, bytes]) -> None:
+        """Write the files with which the run starts."""
         self._work.mkdir(exist_ok=True)
         for name, data in files.items():
             path = self._work / name
@@ -51,7 +46,10 @@ class RunFolder:
     def refill(self, files: Mapping[str, bytes], stdin: str) -> None:
         """Start afresh in the same folder, to which the process is confined. Call it only while that is stopped."""
         for entry in list(os.scandir(self._work)):
-            shutil.rmtree(entry) if entry.is_dir(follow_symlinks=False) else Path(entry).unlink()
+            if entry.is_dir(follow_symlinks=False):
+                shutil.rmtree(entry)
+            else:
+                Path(entry).unlink()
         for name in ("stdout", "stderr", "record"):
             os.truncate(self.path / name, 0)
         if stdin:
@@ -61,7 +59,7 @@ class RunFolder:
         self.lend()
 
     def lend(self) -> None:
-        """A run's own user gets `work/` and the channels' contents, but cannot put anything in a channel's place."""
+        """Give a run's own user `work/` and the channels' contents, but no way to put anything in a channel's place."""
         if not self._user:
             return
         for name in ("stdout", "stderr", "record", "arrays"):
@@ -71,24 +69,31 @@ class RunFolder:
         self.path.chmod(0o711)
 
     def channel(self, name: str, limit: int, start: int = 0) -> bytes:
+        """Read at most `limit` bytes of one of the files through which the run reports."""
         with (self.path / name).open("rb") as file:
             file.seek(start)
             return file.read(max(0, min(limit, os.fstat(file.fileno()).st_size - start)))
 
     def text(self, name: str, limit: int) -> str:
+        """Read a channel as text, without the name of the run's folder, which differs every time."""
         text = self.channel(name, limit).decode(errors="replace")
         return text.replace("\r\n", "\n").replace(f"{self._work}{os.sep}", "")
 
+    def size_of(self, channel: str) -> int:
+        return (self.path / channel).stat().st_size
+
     def printed(self) -> int:
-        return (self.path / "stdout").stat().st_size
+        """Return how many bytes the run has printed."""
+        return self.size_of("stdout")
 
     def is_overfull(self, limits: Limits, unlinked: int = 0) -> bool:
-        """`unlinked` is the size of files that the run holds open but has removed."""
+        """Tell whether the run has written too much. `unlinked` is the size of its open files that it has removed."""
         room = limits.disk * 2**20 + sum(self._given.values()) - unlinked
         most = limits.files + sum(name.count("/") + 1 for name in self._given)
         try:
             for count, (_, status) in enumerate(self._entries(), 1):
-                room -= status.st_size if stat.S_ISREG(status.st_mode) else 0
+                if stat.S_ISREG(status.st_mode):
+                    room -= status.st_size
                 if room < 0 or count > most:
                     return True
         except OSError:  # A folder that cannot be listed could hold anything.
@@ -96,7 +101,10 @@ class RunFolder:
         return room < 0
 
     def written(self) -> dict[str, bytes]:
-        """Call it once the run is over, when nothing can swap a file for a link any more."""
+        """Return the files that the run made or changed, each with its first bytes.
+
+        Call it once the run is over, when nothing can swap a file for a link any more.
+        """
         found = {}
         for path, status in self._entries():
             if stat.S_ISREG(status.st_mode) and status.st_mtime != _GIVEN_AT and status.st_mode & stat.S_IRUSR:

@@ -7,14 +7,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grader.observation import Ending
+from grader.sandbox.timer import MOST_LOADING_SECONDS
 
 from .folder import RunFolder
 from .limits import Limits
 from .raw_output import MAX_ARRAYS, MAX_RECORD, RawOutput
 
 _MAX_STDERR = 2**14
-_STEP = b'"step": "'
-_HIDDEN_CALLS = _STEP + b'hidden calls"'
+_HIDDEN_CALLS = b'"step": "hidden calls"'
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,8 @@ class Job:
             **self.request,
             "stdin": bool(self.stdin),
             "hidden_calls": self.has_hidden_inputs,
-            "limits": vars(self.limits),
+            # The kernel's own limit on processor time cannot tell the loading of libraries from the rest.
+            "limits": vars(self.limits) | {"cpu": self.limits.cpu + MOST_LOADING_SECONDS},
         }
         (folder.path / "request").write_bytes(json.dumps(request).encode())
         if self.stdin:
@@ -66,7 +67,6 @@ class HiddenInputGate:
         self._folder = folder
         self._pid = pid
         self._public: RawOutput | None = None
-        self._record_read = 0
 
     def on_pause(self) -> None:
         """Take the public output of the process, which has stopped itself, and give it the hidden calls."""
@@ -74,18 +74,6 @@ class HiddenInputGate:
             self._public = self._output(0, "disk" if self._folder.is_overfull(self._job.limits) else None)
             (self._folder.path / "calls").write_bytes(self._job.hidden_calls)
             os.kill(self._pid, signal.SIGCONT)
-
-    def step_limits(self) -> Limits | None:
-        """Return the limits of the step that has begun since this was last asked, if one has."""
-        if not self._job.steps:
-            return None
-        news = self._folder.channel("record", MAX_RECORD, self._record_read)
-        whole_lines = news[: news.rfind(b"\n") + 1]
-        self._record_read += len(whole_lines)
-        _, found, rest = whole_lines.rpartition(_STEP)
-        if not found:
-            return None
-        return self._job.steps.get(rest[:200].partition(b'"')[0].decode(errors="replace"))
 
     def outputs(self, status: int, stopped: Ending | None, confined: bool) -> Sequence[RawOutput]:
         """Return what the process, which has ended, left before its hidden calls and after them."""

@@ -2,12 +2,24 @@
 
 from dataclasses import astuple, dataclass
 
+EACH_CALL = "each call"
+"""Among a host's limits of time, the name of its `call_seconds`."""
+
+
+class DefaultSeconds(float):
+    """A limit of time that the rubric has not set. It grows with what the reference needs."""
+
+
+RUN_SECONDS = DefaultSeconds(5)
+SECTION_SECONDS = DefaultSeconds(10)
+CALL_SECONDS = DefaultSeconds(3)
+
 
 @dataclass(frozen=True)
 class Limits:
     """What a run may use before it is stopped."""
 
-    cpu: float = 5
+    cpu: float = RUN_SECONDS
     """Seconds of processor time."""
     memory: int = 1024
     """Megabytes, on top of the libraries that are already loaded."""

@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 
 from grader.observation import (
+    UNTIMED,
     Begin,
     Call,
     Cell,
@@ -23,6 +24,7 @@ from grader.observation import (
     Returned,
     Stop,
     Stored,
+    Timing,
     Use,
     Variable,
     Warned,
@@ -31,6 +33,7 @@ from grader.observation import (
 MAX_RECORD = 32 * 2**20
 MAX_ARRAYS = 64 * 2**20
 _MAX_EVENTS = 50_000
+_SHORTEST_MEASURED = 0.05
 
 _decoder = msgspec.json.Decoder(
     Begin | Call | Cell | Crash | Figure | Drift | Print | Returned | Stop | Stored | Use | Warned
@@ -49,10 +52,14 @@ class RawOutput:
     status: int = 0
     stopped: Ending | None = None
     written: dict[str, bytes] = field(default_factory=dict)
+    seconds: float = 0
+    """The processor time of the whole process."""
+    step_seconds: Mapping[str, float] = field(default_factory=dict)
+    """The longest that a step of each name took."""
 
     @cached_property
     def _events(self) -> list[object]:
-        """A damaged line is left out."""
+        """The events of the record. A damaged line is left out."""
         events = []
         for line in self.record.split(b"\n", _MAX_EVENTS)[:_MAX_EVENTS]:
             with contextlib.suppress(msgspec.DecodeError, ValueError, RecursionError):
@@ -60,16 +67,18 @@ class RawOutput:
         return events
 
     def only(self, kind: type[_E]) -> tuple[_E, ...]:
+        """Return the events of one kind."""
         return _only(self._events, kind)
 
     def during(self, batch: int) -> Observation:
-        """What one batch of calls did."""
+        """Return what one batch of calls did."""
         own: list[object] = []
         start = 0
         for index, event in enumerate(self._events):
             if isinstance(event, Returned) and event.batch == batch:
                 own += self._events[start : index + 1]
-            start = index + 1 if isinstance(event, Begin | Returned) else start
+            if isinstance(event, Begin | Returned):
+                start = index + 1
         returned = _only(own, Returned)
         return Observation(
             stdout="".join(each.output for each in returned),
@@ -89,6 +98,7 @@ class RawOutput:
         return "signal" if self.status < 0 else "exit"
 
     def observation(self) -> Observation:
+        """Return what the run as a whole did."""
         crashes = self.only(Crash)
         last = (*self.only(Stop), *crashes)
         return Observation(
@@ -106,9 +116,11 @@ class RawOutput:
             warnings=self.only(Warned),
             variables=tuple(self._variables()),
             uses=self.only(Use),
+            timing=timing_of({"": self.seconds}),
         )
 
     def _variables(self) -> Iterator[Variable]:
+        """Yield the arrays that the record points to, if they lie within the file of arrays."""
         end = 0
         for stored in self.only(Stored):
             size = math.prod(stored.shape)
@@ -116,6 +128,12 @@ class RawOutput:
                 end = stored.offset + 8 * size
                 array = np.frombuffer(self.arrays, "<f8", size, stored.offset).reshape(stored.shape)
                 yield Variable(stored.name, stored.cell, array)
+
+
+def timing_of(seconds: Mapping[str, float]) -> Timing:
+    """Return the timing with those of the times that are long enough to have been measured."""
+    measured = {name: round(each, 2) for name, each in seconds.items() if each >= _SHORTEST_MEASURED}
+    return Timing(measured) if measured else UNTIMED
 
 
 def _only(events: list[object], kind: type[_E]) -> tuple[_E, ...]:

@@ -23,8 +23,8 @@ class _WithinContainer:
         self._memory = memory
         self._submission = submission
         self._faults: dict[tuple[int, Run], MachineFault] = {}
-        self.starved: set[Run] = set()
-        """The student's runs that were stopped for want of memory which the rubric allows them."""
+        self.starved: set[str] = set()
+        """The names of the student's runs that were stopped for want of memory which the rubric allows them."""
 
     def prepare(self, submission: Submission, run: Run) -> None:
         """Do nothing: there is no room for a second set of libraries."""
@@ -41,7 +41,7 @@ class _WithinContainer:
             if self._memory.stopped > stopped_before:
                 if submission is not self._submission:
                     raise MachineFault(f"{submission.student} needs more than {self._memory.megabytes} MB of memory.")
-                self.starved.update(observed)
+                self.starved.update(each.name for each in observed)
         except MachineFault as fault:
             self._faults[key] = fault
             raise
@@ -70,7 +70,7 @@ def stages(
         yield _allowing_for_memory(assignment, grader.grade(seen).result, within.starved, memory)
 
 
-def _allowing_for_memory(assignment: Assignment, result: Result, starved: set[Run], memory: MemoryLimit) -> Result:
+def _allowing_for_memory(assignment: Assignment, result: Result, starved: set[str], memory: MemoryLimit) -> Result:
     """Leave to a person what the starved runs lost, since they might have earned it on a larger machine."""
     if not starved:
         return result
@@ -81,7 +81,7 @@ def _allowing_for_memory(assignment: Assignment, result: Result, starved: set[Ru
     )
     marks = []
     for question, mark in zip(assignment.questions, result.questions, strict=True):
-        runs = {run for check in (*question.superseded, *question.checks) for run in check.runs}
+        runs = {run.name for check in (*question.superseded, *question.checks) for run in check.runs}
         marks.append(mark if runs.isdisjoint(starved) else _with_losses_replaced(question, mark, doubt))
     score, _, pending = totals(marks)
     problems = (doubt,) if result.problems else ()  # They would name the rubric's limit, which was not reached.

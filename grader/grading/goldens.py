@@ -7,10 +7,12 @@ import msgspec
 
 from grader.checks.crashes import troubles
 from grader.execution import Observing, Run
-from grader.observation import Observation
+from grader.intake import FileAmbiguous, FileMissing
+from grader.observation import UNTIMED, Observation, Timing
 from grader.rubric import Alternative, Assignment, RubricError
 
 from .observer import Observer
+from .time_limits import TimeKeeper
 
 
 class Goldens:
@@ -18,7 +20,8 @@ class Goldens:
 
     def __init__(self, assignment: Assignment, executor: Observing) -> None:
         self._folder = assignment.folder / "solution"
-        self.solution = Observer(assignment, executor, assignment.solution)
+        self.solution = Observer(assignment, TimeKeeper(executor, reference=None), assignment.solution)
+        executor = TimeKeeper(executor, reference=self)
         self.variants = {
             variant: Observer(assignment, executor, assignment.submission(variant.name, variant), shown=False)
             for variant in assignment.variants
@@ -34,6 +37,18 @@ class Goldens:
                 f"{self._folder / self.solution.submission.locate(run.entry)}: on `{run.command}` {problem}"
             )
         return golden
+
+    def timing(self, run: Run) -> Timing:
+        """Return how long the reference takes for a run."""
+        try:
+            return self.solution(run).timing
+        except (FileMissing, FileAmbiguous):  # A check may run a file that only students have.
+            return UNTIMED
+
+    def known_timing(self, run: Run) -> Timing:
+        """Return the same, but wait for no run."""
+        golden = self.solution.observed.get(run)
+        return golden.timing if golden else UNTIMED
 
 
 def golden_folder(assignment: Assignment) -> Path:
@@ -58,6 +73,7 @@ def storable(golden: Observation, pictures: bool = False) -> Observation:
         cells=(),
         prose={},
         calls=(),
+        timing=UNTIMED,
     )
 
 

@@ -20,6 +20,7 @@ from .mistakes import MistakeMatcher
 from .observer import Observer
 from .result import Result
 from .scoring import mark_of, totals
+from .time_limits import TimeKeeper
 
 _PROBLEMS_PER_RUN = 10
 Observe = Callable[[Run], Observation]
@@ -42,7 +43,7 @@ class Grader:
         """`executor` observes students, and without `goldens` the reference too."""
         self.assignment = assignment
         self.goldens = goldens or Goldens(assignment, executor)
-        self._executor = executor
+        self._executor = TimeKeeper(executor, reference=self.goldens)
         self._matcher = MistakeMatcher(assignment, self.goldens)
 
     def prepare(self, submission: Submission) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from grader.execution import Executor
+from grader.execution import Executor, why_unconfinable
 from grader.execution.environments.environment import Environment
 from grader.grading import GradedWork, Grader
 from grader.intake import Submission
@@ -28,12 +28,12 @@ class Checked:
 
 
 def self_check(kit: Kit, submission: Submission, python: Environment | None = None) -> Checked:
-    """Each run is a new interpreter: one run needs no fork server, and macOS and Windows can have none."""
+    """Grade work by the public checks. It is confined where it can be, since it may be somebody else's."""
     goldens = StoredGoldens(kit)
     # The executor closes first, which on an interrupt ends the runs that the pool waits for.
     with (
         ThreadPoolExecutor(os.cpu_count()) as pool,
-        Executor(kit.inputs, kit.watch, False, python=python) as executor,
+        Executor(kit.inputs, kit.watch, confined=not why_unconfinable(), python=python) as executor,
     ):
         grader = Grader(kit, executor, goldens)
         seen = grader.observer(submission)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import msgspec
 
+from grader.observation import Timing
 from grader.refusal import Refusal
 
 FORMAT = 1
@@ -41,6 +42,8 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     """Files that the runs write, which need not be handed in."""
     versions: dict[str, str]
     starter: tuple[str, ...]
+    timings: dict[str, Timing] = {}
+    """How long the reference takes, for the runs where that is long."""
     files: dict[str, str] = {}
     """The digest of each file as it was released."""
 

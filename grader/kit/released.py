@@ -11,7 +11,7 @@ from grader.execution import Run
 from grader.grading import Goldens
 from grader.grading.observer import Observer
 from grader.intake import Submission
-from grader.observation import Observation
+from grader.observation import UNTIMED, Observation, Timing
 from grader.rubric import Assignment
 from grader.rubric.assignment import files_in
 from grader.rubric.loading import load_public
@@ -95,6 +95,7 @@ class StoredGoldens(Goldens):
 
     def __init__(self, kit: Kit) -> None:
         self._stored, *others = msgspec.json.decode((kit.root / GOLDENS).read_bytes(), type=Stored)
+        self._timings = kit.manifest.timings
         self.variants = {}
         self.alternatives = [Observer(kit, _Replay(each, kit.runs), kit.solution) for each in others]
 
@@ -102,6 +103,12 @@ class StoredGoldens(Goldens):
         if run.name not in self._stored:
             raise Withheld(f"the golden of `{run.command}`")
         return self._stored[run.name]
+
+    def timing(self, run: Run) -> Timing:
+        return self._timings.get(run.name, UNTIMED)
+
+    def known_timing(self, run: Run) -> Timing:
+        return self.timing(run)
 
     def for_page(self, run: Run) -> Observation:
         return self._stored.get(run.name, Observation())

@@ -2,11 +2,13 @@
 
 from .events import Call, Crash, Drift, Ending, Place, Plain, Print, Stack, Stop, Warned
 from .figures import Axes, Axis, Figure, Series, drawing_type, picture_type
-from .observation import Observation
+from .observation import UNTIMED, Observation
 from .steps import Begin, Cell, Step
+from .timing import TimeOut, Timing
 from .values import Returned, Stored, Use, Variable, decoded
 
 __all__ = [
+    "UNTIMED",
     "Axes",
     "Axis",
     "Begin",
@@ -26,6 +28,8 @@ __all__ = [
     "Step",
     "Stop",
     "Stored",
+    "TimeOut",
+    "Timing",
     "Use",
     "Variable",
     "Warned",

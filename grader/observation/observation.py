@@ -3,7 +3,10 @@
 from .events import Call, Crash, Drift, Ending, Plain, Print, Stack, Warned
 from .figures import Figure
 from .steps import Cell
+from .timing import TimeOut, Timing
 from .values import Returned, Use, Variable
+
+UNTIMED = Timing()
 
 
 class Observation(Plain, frozen=True):
@@ -32,6 +35,18 @@ class Observation(Plain, frozen=True):
     returned: tuple[Returned, ...] = ()
     shared: bool = False
     """Other runs of the script came before it in its process, so it must not cost a point unconfirmed."""
+    timing: Timing = UNTIMED
+    time_out: TimeOut | None = None
+
+    @property
+    def endings(self) -> set[str]:
+        """How the run and each of its steps ended."""
+        return {self.ending, *(step.ending for step in (*self.cells, *self.returned))}
+
+    @property
+    def ran_out_of_time(self) -> bool:
+        """Whether the run or any of its steps did."""
+        return not self.endings.isdisjoint(("time", "wall"))
 
     @property
     def finished(self) -> bool:

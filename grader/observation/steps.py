@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from .events import Crash, Ending, Event, Index, Name
+from .events import Crash, Ending, Event, Index, Name, Stack
+from .timing import TimeOut
 
 
 class Begin(Event, frozen=True):
@@ -16,6 +17,16 @@ class Step(Event, frozen=True):
 
     ending: Ending | Literal["done", "missing"] = "done"
     crash: Crash | None = None
+    time_out: TimeOut | None = None
+
+    @property
+    def ran_out_of_time(self) -> bool:
+        return self.ending in ("time", "wall")
+
+    @property
+    def stopped_at(self) -> Stack:
+        """The lines at which it ended early."""
+        return self.crash.stack if self.crash else ()
 
 
 class Cell(Step, frozen=True, kw_only=True):

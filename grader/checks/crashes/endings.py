@@ -7,7 +7,7 @@ from grader.execution import Calls, Limits, Run
 from grader.execution.languages import language_of_error
 from grader.execution.languages.wording import at_line
 from grader.finding import Cause, Finding, quoted
-from grader.observation import Cell, Crash, Observation, Stack, Step
+from grader.observation import Cell, Crash, Observation, Stack, Step, TimeOut
 
 from .limits import explain_limit
 
@@ -16,7 +16,7 @@ def explain_exit(seen: Observation, run: Run) -> Finding | None:
     """Return the finding for any answer that a run never reached, or None if the run came to its normal end."""
     if seen.finished:
         return None
-    if finding := _explain_ending("Your program", seen.ending, seen.crash, seen.stopped_at, run.limits):
+    if finding := _explain_ending("Your program", seen.ending, seen.crash, seen.stopped_at, run.limits, seen.time_out):
         return finding
     if seen.status > 0:
         message = f"Your program exited with status {seen.status}."
@@ -31,8 +31,8 @@ def explain_step(step: Step, who: str, run: Run) -> Finding | None:
     """Return the finding for one cell or one call, which `who` names, or None if it came to its normal end."""
     if step.ending == "done":
         return None
-    stack = step.crash.stack if step.crash else ()
-    if finding := _explain_ending(who, step.ending, step.crash, stack, run.limits):
+    stack = step.stopped_at
+    if finding := _explain_ending(who, step.ending, step.crash, stack, run.limits, step.time_out):
         return finding
     message = f"{who} tried to end Python{at_line(stack)}."
     return Finding(0, message, advice="Remove any `exit()`.", gist="your code ended Python", stack=stack)
@@ -89,9 +89,11 @@ def _missing_function(run: Calls) -> Finding:
     )
 
 
-def _explain_ending(who: str, ending: str, crash: Crash | None, stack: Stack, limits: Limits) -> Finding | None:
+def _explain_ending(
+    who: str, ending: str, crash: Crash | None, stack: Stack, limits: Limits, time_out: TimeOut | None
+) -> Finding | None:
     if ending != "crash" or not crash:
-        return explain_limit(who, ending, stack, limits)
+        return explain_limit(who, ending, stack, limits, time_out)
     return language_of_error(crash).explain(who, crash, stack)
 
 

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 import msgspec
 
 from grader.execution.jobs import Execute, Job
-from grader.execution.raw_output import RawOutput
+from grader.execution.raw_output import RawOutput, timing_of
 from grader.execution.runtime import Runtime
 from grader.intake import Submission
 from grader.observation import Begin, Observation, Returned
@@ -21,6 +21,8 @@ from .context import RunContext
 from .data import Data
 from .run import Host, Run
 
+CALLS_IN_ALL = 10
+"""All of a host's calls together have the time of at least so many."""
 _TRIES = 4
 # For the work after a step, such as drawing its figures, and before the sandbox's own timer has had its turn.
 _SPARE_SECONDS = 4
@@ -108,6 +110,12 @@ class Calls(Run):
     def inputs(self) -> tuple[object, ...]:
         return *super().inputs(), self.cases, self.statements
 
+    def time_limits(self) -> dict[str, float]:
+        return {"": self.seconds}
+
+    def _attributes_for(self, seconds: Mapping[str, float]) -> dict[str, object]:
+        return {"seconds": seconds[""]}
+
     def runtime(self, submission: Submission) -> Runtime:
         return self.host.runtime(submission)
 
@@ -149,7 +157,7 @@ def job_with_calls(
     limits = host.limits
     return Job(
         {**request, "calls": public},
-        dataclasses.replace(limits, cpu=limits.cpu + 10 * host.call_seconds + 2 * sum(seconds.values())),
+        dataclasses.replace(limits, cpu=limits.cpu + CALLS_IN_ALL * host.call_seconds + 2 * sum(seconds.values())),
         hidden_calls=json.dumps(hidden).encode() if hidden else b"",
         steps={
             step: dataclasses.replace(limits, cpu=each + spare_seconds) for step, each in {**steps, **seconds}.items()
@@ -176,7 +184,11 @@ def make_calls(job: Job, calls: Sequence[Calls], execute: Execute) -> tuple[RawO
     for number, batch in enumerate(calls):
         seen = (hidden if batch.hidden else public).during(number)
         count = len(batch.cases)
-        observed[batch] = msgspec.structs.replace(seen, returned=(*seen.returned, *[unreached] * count)[:count])
+        observed[batch] = msgspec.structs.replace(
+            seen,
+            returned=(*seen.returned, *[unreached] * count)[:count],
+            timing=timing_of({"": public.step_seconds.get(batch.function, 0)}),
+        )
     return public, observed
 
 

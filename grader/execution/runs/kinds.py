@@ -47,7 +47,9 @@ def _attributes(kind: type[Run]) -> list[str]:
 
 def _write(value: object) -> Any:
     """Write one attribute. All but lists and single values become a dict whose only key is the name of their type."""
-    if value is None or isinstance(value, str | bytes | int | float):
+    if isinstance(value, float):
+        return float(value)  # Not a subclass of it.
+    if value is None or isinstance(value, str | bytes | int):
         return value
     if isinstance(value, list):
         return [_write(each) for each in value]

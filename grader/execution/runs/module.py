@@ -6,8 +6,8 @@ from pathlib import PurePath, PurePosixPath
 from msgspec.structs import replace
 
 from grader.execution.languages import language_of, languages_of
-from grader.execution.limits import Limits
-from grader.execution.raw_output import RawOutput
+from grader.execution.limits import CALL_SECONDS, EACH_CALL, Limits
+from grader.execution.raw_output import RawOutput, timing_of
 from grader.execution.runtime import Runtime
 from grader.intake import FileAmbiguous, Submission
 from grader.intake.submission import EVERY
@@ -16,7 +16,7 @@ from grader.sandbox.runners.functions import LOADING
 from grader.source.definitions import defined_names
 from grader.source.files import root_of, sources
 
-from .calls import Calls, calls_of, make_calls
+from .calls import CALLS_IN_ALL, Calls, calls_of, make_calls
 from .context import RunContext
 from .run import Host, Run
 
@@ -37,7 +37,7 @@ class Module(Host):
         main: str = "",
         watch: Sequence[str] = (),
         limits: Limits | None = None,
-        call_seconds: float = 3,
+        call_seconds: float = CALL_SECONDS,
         name: str = "module",
         exact_paths: bool = False,
     ) -> None:
@@ -145,7 +145,8 @@ def _observation(public: RawOutput, loading: Step, file: str) -> Observation:
         ending=ending,
         status=0 if loading.ending == "done" else 1,
         crash=loading.crash,
-        stopped_at=loading.crash.stack if loading.crash else (),
+        stopped_at=loading.stopped_at,
+        timing=timing_of({"": public.step_seconds.get("import", 0), EACH_CALL: public.seconds / CALLS_IN_ALL}),
     )
 
 

@@ -1,6 +1,5 @@
 """A run of a notebook, cell by cell."""
 
-import copy
 import dataclasses
 import re
 from collections.abc import Mapping, Sequence
@@ -10,16 +9,16 @@ from msgspec.structs import replace
 
 from grader.execution.jobs import Job
 from grader.execution.languages import PYTHON
-from grader.execution.limits import Limits
-from grader.execution.raw_output import RawOutput
+from grader.execution.limits import CALL_SECONDS, EACH_CALL, SECTION_SECONDS, Limits
+from grader.execution.raw_output import RawOutput, timing_of
 from grader.execution.runtime import Runtime
 from grader.intake import Submission
-from grader.observation import Cell, Observation
+from grader.observation import Cell, Observation, Timing
 from grader.source.cells import SavedCell
 from grader.source.files import cells_of, root_of, sources
 from grader.source.outline import Outline, Section, outline
 
-from .calls import Calls, calls_of, job_with_calls, make_calls
+from .calls import CALLS_IN_ALL, Calls, calls_of, job_with_calls, make_calls
 from .context import RunContext
 from .data import Data
 from .run import Host, Run
@@ -52,7 +51,7 @@ class Notebook(Host):
         track: Sequence[str] = (),
         watch: Sequence[str] = (),
         limits: Limits | None = None,
-        call_seconds: float = 3,
+        call_seconds: float = CALL_SECONDS,
         exact_paths: bool = False,
     ) -> None:
         self.sections = {id: Section(each) if isinstance(each, str) else each for id, each in sections.items()}
@@ -65,7 +64,7 @@ class Notebook(Host):
             entry=entry,
             name="notebook",
             hidden=False,
-            limits=limits or Limits(cpu=10, memory=2048),
+            limits=limits or Limits(cpu=SECTION_SECONDS, memory=2048),
             data=(),
             stdin="",
             watch=tuple(watch),
@@ -74,13 +73,18 @@ class Notebook(Host):
 
     def on(self, *data: Data) -> "Notebook":
         """Return a hidden run of the same notebook with some inputs replaced. It records only small values."""
-        other = copy.copy(self)
-        vars(other).update(hidden=True, data=data, name="altered")
-        return other
+        return self._copy(hidden=True, data=data, name="altered")
 
     @property
     def command(self) -> str:
         return "Restart and run all"
+
+    def time_limits(self) -> dict[str, float]:
+        return super().time_limits() | {id: each.seconds or self.limits.cpu for id, each in self.sections.items()}
+
+    def _attributes_for(self, seconds: Mapping[str, float]) -> dict[str, object]:
+        sections = {id: dataclasses.replace(each, seconds=seconds[id]) for id, each in self.sections.items()}
+        return super()._attributes_for(seconds) | {"sections": sections}
 
     def runtime(self, submission: Submission) -> Runtime:
         return PYTHON.runtime(sources(submission, self.entry), notebook=True)
@@ -145,4 +149,22 @@ def _observation(public: RawOutput, saved: Sequence[SavedCell], parts: Outline, 
         for cell in saved
     ]
     stdout = "".join(cell.output.removesuffix("\n") + "\n" for cell in cells if cell.output)
-    return replace(public.observation(), entry=file, cells=tuple(cells), prose=parts.prose, stdout=stdout)
+    return replace(
+        public.observation(),
+        entry=file,
+        cells=tuple(cells),
+        prose=parts.prose,
+        stdout=stdout,
+        timing=_timing(public, cells),
+    )
+
+
+def _timing(public: RawOutput, cells: Sequence[Cell]) -> Timing:
+    """Return the time of each section. A call that the notebook itself makes took at most as long as its cell."""
+    seconds = {EACH_CALL: public.seconds / CALLS_IN_ALL}
+    for cell in cells:
+        own = public.step_seconds.get(f"cell {cell.number}", 0)
+        seconds[EACH_CALL] = max(own, seconds[EACH_CALL])
+        for id in cell.sections or [""]:
+            seconds[id] = seconds.get(id, 0) + own
+    return timing_of(seconds)

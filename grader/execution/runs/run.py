@@ -1,9 +1,12 @@
 """What every kind of run has in common, and the questions that the rest of the engine may ask of one."""
 
+import copy
+import dataclasses
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Self
 
-from grader.execution.limits import Limits
+from grader.execution.limits import EACH_CALL, Limits
 from grader.execution.runtime import Runtime
 from grader.intake import Submission
 from grader.observation import Observation
@@ -32,6 +35,8 @@ class Run:
     """Library functions whose calls are recorded."""
     exact_paths: bool = False
     """An input is found only where it lies, and not under a path of the student's own machine."""
+    is_second_try: bool = False
+    """It repeats a run that timed out, so no cache may answer it with that one."""
 
     is_example: ClassVar[bool] = False
     """If it is public, students may see what the reference did on it. Of other runs, that would be the answers."""
@@ -67,6 +72,23 @@ class Run:
         """Tell whether the other may follow it in one process, as a shortcut."""
         return False
 
+    def time_limits(self) -> dict[str, float]:
+        """Return its limits of time by their names, which its `Timing` uses too. The main one has the empty name."""
+        return {"": self.limits.cpu}
+
+    def with_time_limits(self, seconds: Mapping[str, float], second_try: bool = False) -> Self:
+        """Return a copy with other limits of time."""
+        return self._copy(**self._attributes_for(seconds), is_second_try=second_try)
+
+    def _attributes_for(self, seconds: Mapping[str, float]) -> dict[str, object]:
+        """Return the values of its attributes that would make these its limits of time."""
+        return {"limits": dataclasses.replace(self.limits, cpu=seconds[""])}
+
+    def _copy(self, **changes: object) -> Self:
+        other = copy.copy(self)
+        vars(other).update(changes)
+        return other
+
     def runtime(self, submission: Submission) -> Runtime:
         """Return what its process must have ready. Raises `FileMissing` or `FileAmbiguous`."""
         raise NotImplementedError
@@ -82,6 +104,12 @@ class Host(Run):
     defines_functions: ClassVar[bool] = True
 
     call_seconds: float
+
+    def time_limits(self) -> dict[str, float]:
+        return super().time_limits() | {EACH_CALL: self.call_seconds}
+
+    def _attributes_for(self, seconds: Mapping[str, float]) -> dict[str, object]:
+        return super()._attributes_for(seconds) | {"call_seconds": seconds[EACH_CALL]}
 
     def check_takes_code(self) -> None:
         """Raise `ValueError` unless cases that are written as `Code` can use its functions."""

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from grader.execution.jobs import Job
 from grader.execution.languages import PYTHON
 from grader.execution.limits import Limits
+from grader.execution.raw_output import timing_of
 from grader.execution.runtime import Runtime
 from grader.intake import FileAmbiguous, Submission
 from grader.intake.submission import EVERY
@@ -81,4 +82,5 @@ def _joined(observations: Sequence[Observation]) -> Observation:
         drifts=tuple(drift for each in observations for drift in each.drifts),
         written={name: head for each in observations for name, head in each.written.items()},
         prints=(),
+        timing=timing_of({"": max((each.timing.seconds.get("", 0) for each in observations), default=0)}),
     )
