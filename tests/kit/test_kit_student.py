@@ -145,3 +145,9 @@ def test_the_workflow_passes_actionlint(original):
     for workflow in ((original / ".github/workflows/check.yml").read_bytes(), with_octave):
         done = subprocess.run(["actionlint", "-"], input=workflow, capture_output=True)
         assert done.returncode == 0, done.stdout
+
+
+def test_a_check_is_confined(kit):
+    outside = kit.parent / "written.txt"
+    done = check(write(kit, {"mean.py": f"open({str(outside)!r}, 'w')\n{MEAN}"}))
+    assert "PermissionError" in done.stdout and not outside.exists()

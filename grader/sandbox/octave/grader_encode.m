@@ -1,5 +1,5 @@
 function json = grader_encode(value, kind)
-  % A value in the JSON of sandbox/codec.py. Several 'outputs' of one call are a tuple, and none is None.
+  % A value in the JSON of the sandbox's codec. Several 'outputs' of one call are a tuple, and none is None.
   if nargin > 1 && numel(value) < 2
     json = 'null';
     if ~isempty(value)
@@ -19,8 +19,16 @@ function json = grader_encode(value, kind)
     json = sprintf('{"dict": [%s]}', strjoin(cellfun(pair, fieldnames(value)', 'UniformOutput', false), ', '));
   elseif islogical(value) && isscalar(value)
     json = merge(value, 'true', 'false');
+  elseif isscalar(value) && iscomplex(value)
+    json = sprintf('{"complex": [%s, %s]}', grader_encode(real(value)), grader_encode(imag(value)));
   elseif ~(isnumeric(value) || islogical(value)) || iscomplex(value)
-    json = sprintf('{"other": "%s"}', merge(iscomplex(value), 'complex number', class(value)));
+    json = sprintf('{"other": "%s"}', merge(iscomplex(value), 'array of complex numbers', class(value)));
+  elseif isscalar(value) && isinteger(value)
+    % A double would lose the last digits of a 64-bit one.
+    json = strtrim(disp(value));
+  elseif isscalar(value) && isnan(value)
+    % Printed, Octave's NA would be no number.
+    json = '{"float": "nan"}';
   elseif isscalar(value)
     json = sprintf(merge(isfinite(value), '%.17g', '{"float": "%g"}'), full(double(value)));
   else

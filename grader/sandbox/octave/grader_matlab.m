@@ -5,7 +5,7 @@ function grader_matlab()
   addpath([here '/matlab'], [here '/graphics']);
   grader_hush();
   % These scripts define the functions that are too short for a file each.
-  for name = {'numbers', 'data', 'text', 'toolboxes', 'absent'}
+  for name = {'numbers', 'mended', 'data', 'text', 'toolboxes', 'absent'}
     source([here '/matlab/short/' name{1} '.m']);
   end
   source([here '/graphics/grader_plotting.m']);

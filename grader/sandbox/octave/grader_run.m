@@ -1,5 +1,5 @@
 function grader_run()
-  % Loads the student's file and makes the rubric's calls, with the same record as sandbox/module.py keeps.
+  % Loads the student's file and makes the rubric's calls, with the same record as runners/module.py keeps.
   crash_dumps_octave_core(false);
   run.folder = fileparts(pwd());
   request = read_json(run, 'request');
