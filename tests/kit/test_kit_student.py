@@ -116,7 +116,7 @@ def notebook(*cells):
 
 def test_a_notebook_is_run_afresh_and_handed_in_under_the_students_name(tmp_path):
     public = """
-    from grader.checks.completion import completes
+    from grader.checks.notebooks.completion import completes
     book = Notebook("lab_*.ipynb", {"A": "part a"})
     rubric = Rubric("Lab", Question("A", 1, "Sum", completes("A", book)), archive="lab_{id}.ipynb")
     """
