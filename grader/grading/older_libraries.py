@@ -129,7 +129,8 @@ def _choose(questions: Sequence[Question], today: GradedWork, then: GradedWork, 
     earns_less = any(old.score < new.score for new, old in pairs if new.max_score)
     if reference_passes and not earns_less:
         if any(_outcome(old) != _outcome(new) for new, old in pairs):
-            result = replace(then.result, changed_libraries=today.result.changed_libraries)
+            marks = tuple(old if _outcome(old) == _outcome(new) else _labelled(old) for new, old in pairs)
+            result = replace(then.result, questions=marks, changed_libraries=today.result.changed_libraries)
             note = f"A change in a library may affect your code, so it was graded on {older_set.NAME}."
             return _noted(dataclasses.replace(then, result=replace(result, older_libraries=older_set.NAME)), note)
     elif gained := [new.id for new, old in pairs if _is_gain(new, old)]:
@@ -147,6 +148,11 @@ def _outcome(mark: Mark) -> tuple[str, float, float]:
     return mark.status, mark.score, mark.pending
 
 
+def _labelled(mark: Mark) -> Mark:
+    """Say in a mark's messages that the older set decided it."""
+    return replace(mark, messages=(*mark.messages, f"This was graded on {older_set.NAME}."))
+
+
 def _is_gain(today: Mark, then: Mark) -> bool:
     """Tell whether a question earns more on the older set, and loses nothing there."""
     return bool(today.max_score) and then.score > today.score and then.lost <= 0
@@ -155,7 +161,7 @@ def _is_gain(today: Mark, then: Mark) -> bool:
 def _merged(question: Question, today: Mark, then: Mark) -> Mark:
     """Return the older set's mark if it is a gain. A rule that costs more there goes to a person."""
     if _is_gain(today, then):
-        return then
+        return _labelled(then)
     if not isinstance(question, Rule) or then.score >= today.score:
         return today
     parts = []

@@ -1,7 +1,6 @@
 """`grade --cluster`, with a real scheduler and real workers on loopback, over TLS."""
 
 import os
-import pickle
 import shutil
 import signal
 import socket
@@ -10,17 +9,19 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import distributed  # noqa: F401  # Its default settings must exist before a test overrides some, and restores them.
 import numpy as np
-import pandas as pd
 import psutil
 import pytest
 from classroom import ROOT, course, grade, write
 from dask import config
 
-from grader import Calls, Module, Observation, Script
+from grader import Module, Observation, Script
 from grader.execution import Executor, MachineFault
 from grader.execution.cluster.client import Cluster
-from grader.execution.cluster.wire import KnownRuns, RunNumbers
+from grader.execution.cluster.wire import Reply, pack, unpack
+from grader.execution.environments.environment import Environment
+from grader.execution.environments.requirements import read_requirements
 from grader.intake import Submission
 from grader.observation import Returned, Variable
 from grader.refusal import Refusal
@@ -55,29 +56,43 @@ CLASS = {f"right{n}": {"main.py": f"{RIGHT}# {n}"} for n in range(8)} | {
     "hands-in-nothing": {"notes.md": "Sorry"},
     "hands-in-two": {"a/main.py": RIGHT, "b/main.py": "pass"},
 }
-# Loaded into each worker: it notes all that the worker is sent, and may kill it in the middle of its third task.
+# Loaded into each worker. It notes all that the worker is sent, and may make it fail as `FATE` says.
 SPY = """
 import functools, itertools, os, pickle, signal
-from grader.execution import executor, worker
+from distributed.core import Status
+from grader.execution import MachineFault, executor
+from grader.execution.cluster import worker
+
+def note(*arguments):
+    with open("received", "ab") as file:
+        file.write(pickle.dumps(arguments))
 
 def noting(function):
-    def note(*arguments):
-        with open("received", "ab") as file:
-            file.write(pickle.dumps(arguments))
     @functools.wraps(function)
-    def plain(*arguments):
+    def noted(*arguments):
         note(*arguments)
         return function(*arguments)
-    async def beginning(command, setting, dask_worker):
-        note(setting)
-        return await function(command, setting, dask_worker)
-    return beginning if function is worker.begin else plain
+    return noted
 
-def dask_setup(_):
-    worker.begin, worker.observe = noting(worker.begin), noting(worker.observe)
-    if os.environ.get("DOOMED"):
-        supervise, runs = executor.supervise, itertools.count()
-        executor.supervise = lambda *all: os.kill(os.getpid(), signal.SIGKILL) if next(runs) == 3 else supervise(*all)
+def dask_setup(dask_worker):
+    survey, begin, supervise, runs = worker.survey, worker.begin, executor.supervise, itertools.count()
+    async def surveying(*arguments):
+        open("surveyed", "ab").write(pickle.dumps(arguments))
+        return await survey(*arguments)
+    async def beginning(command, setup, dask_worker):
+        note(setup)
+        return await begin(command, setup, dask_worker)
+    def supervising(*arguments, **keywords):
+        fate, number = os.environ.get("FATE"), next(runs)
+        if fate == "dies" and number == 3:
+            os.kill(os.getpid(), signal.SIGKILL)
+        if fate == "fails" and number:
+            raise MachineFault("The disk is full.")
+        if fate == "pauses" and number == 1:
+            dask_worker.loop.add_callback(setattr, dask_worker, "status", Status.paused)
+        return supervise(*arguments, **keywords)
+    worker.survey, worker.begin, executor.supervise = surveying, beginning, supervising
+    worker.learn, worker.observe = noting(worker.learn), noting(worker.observe)
 """
 
 
@@ -121,7 +136,7 @@ class Machines:
             )
 
     def worker(self, name, **variables):
-        options = f"--name {name} --no-nanny --nthreads 1 --local-directory scratch --preload spy.py"
+        options = f"--name {name} --no-nanny --nthreads 1 --memory-limit 0 --local-directory scratch --preload spy.py"
         self.start(name, "worker", self.address, *options.split(), **variables)
 
     def await_workers(self, *names):
@@ -152,7 +167,7 @@ def demo(tmp_path):
 
 def test_results_equal_the_local_ones_until_the_scheduler_goes(machines, demo, tmp_path):
     machines.worker("steady")
-    machines.worker("doomed", DOOMED="1")
+    machines.worker("doomed", FATE="dies")
     local = grade(tmp_path / "local", CLASS, assignment=demo)
     machines.await_workers("steady", "doomed")
     options = {"assignment": demo, "env": machines.variables()}
@@ -170,7 +185,7 @@ def test_results_equal_the_local_ones_until_the_scheduler_goes(machines, demo, t
     received = machines.received("steady")
     assert b"ANSWER" not in received + machines.received("doomed")
     assert received.count(b"PUBLIC INPUT") == 1
-    assert received.count(b"A HIDDEN INPUT") in (1, 2)  # Its first two tasks may be on their way together.
+    assert received.count(b"A HIDDEN INPUT") == 1
     assert not psutil.Process(machines.processes["steady"].pid).children()
     assert not list((tmp_path / "steady/scratch").rglob("grader-*"))
 
@@ -235,27 +250,86 @@ def test_a_scheduler_that_does_not_answer_is_named():
     ):
         closed.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
-        with pytest.raises(MachineFault, match=f"No Dask scheduler answered at {address}"), Cluster(address, local):
+        with (
+            pytest.raises(MachineFault, match=f"No Dask scheduler answered at {address}"),
+            Cluster(address, local, print),
+        ):
             pass
 
 
 def test_without_dask_the_message_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with Executor({}, (), confined=False) as local, pytest.raises(Refusal, match=r'pip install "\.\[cluster\]"'):
-        Cluster("tls://127.0.0.1:1", local).__enter__()
+        Cluster("tls://127.0.0.1:1", local, print).__enter__()
+
+
+def test_runs_leave_a_worker_that_fails_or_pauses(machines):
+    for fate in ("fails", "pauses", "steady"):
+        machines.worker(fate, FATE=fate)
+    machines.await_workers("fails", "pauses", "steady")
+    said, run = [], Script("main.py")
+    students = [Submission(f"s{n}", {"main.py": f"print({n})".encode()}) for n in range(12)]
+    with (
+        config.set(machines.settings("300s")),
+        Executor({}, (), confined=True) as local,
+        Cluster(machines.address, local, said.append) as cluster,
+        ThreadPoolExecutor(len(students)) as pool,
+    ):
+        while not (said and b"print(" in machines.received("pauses")):  # The first workers to be admitted get all.
+            printed = pool.map(lambda student: cluster.observe(student, run)[run].stdout, students)
+            assert list(printed) == [f"{n}\n" for n in range(12)]
+    [refusal] = said
+    assert refusal.startswith("Worker fails (")
+    assert refusal.endswith("is refused: it failed on 3 students in a row: The disk is full.")
+
+
+def test_a_run_that_fails_everywhere_is_an_error_and_no_zero(machines, demo, tmp_path):
+    machines.worker("fails", FATE="fails")
+    only = {"one": CLASS["right0"]}
+    graded = grade(tmp_path, only, "--cluster", machines.address, assignment=demo, env=machines.variables())
+    assert graded.statuses("one") == {"A": "error", "B": "error"}
+    assert "failed on the cluster 5 times" in " ".join(graded.done.stdout.split())
+
+
+def test_work_for_older_libraries_is_graded_on_the_workers(machines, demo, tmp_path):
+    machines.worker("steady")
+    old = {"old": {"main.py": "import numpy\nnumpy.float(1)  # OLD CODE" + RIGHT}}
+    graded = grade(tmp_path, old, "--cluster", machines.address, assignment=demo, env=machines.variables())
+    assert graded.statuses("old") == {"A": "pass", "B": "pass"}, graded.done.stderr
+    assert b"numpy==1.23.5" in (tmp_path / "steady/surveyed").read_bytes()
+    assert b"ANSWER" not in machines.received("steady")
+
+
+def test_a_worker_gets_an_index_without_its_password(machines, tmp_path):
+    machines.worker("offline", UV_OFFLINE="1", XDG_CACHE_HOME=str(tmp_path / "cache"))
+    packages = write(tmp_path / "packages", {"own-1.0.dist-info/METADATA": "Name: own\nVersion: 1.0\n"})
+    write(tmp_path, {"r.txt": f"--index-url https://me:sesame@127.0.0.1:{free_port()}/simple\nown"})
+    python = Environment(sys.executable, (str(packages),), read_requirements(tmp_path / "r.txt"))
+    said = []
+    with (
+        pytest.raises(MachineFault, match="each was refused"),
+        config.set(machines.settings("300s")),
+        Executor({}, (), confined=False, python=python) as local,
+        Cluster(machines.address, local, said.append),
+    ):
+        pass
+    sent = (tmp_path / "offline/surveyed").read_bytes()
+    assert b"--index-url https://127.0.0.1:" in sent
+    assert b"own==1.0" in sent
+    assert b"sesame" not in sent
+    assert "could not be built" in said[0]
 
 
 def test_only_plain_data_travels():
-    ours, theirs = RunNumbers(), KnownRuns()
-    calls = Calls(Module("main.py"), "f", [(pd.DataFrame({"x": [1.5]}), np.arange(3))])
-    host, copy = theirs.unpack(*ours.pack((calls.host, calls)))
-    assert (copy.host, copy.cases) == (host, calls.cases)
-
-    seen = Observation(returned=(Returned(value=2**70),), variables=(Variable("x", 1, np.eye(2)),))
-    back = ours.unpack(theirs.pack({copy: seen}))[calls]
-    assert back.returned == seen.returned
-    assert back.variables[0].array.tolist() == [[1, 0], [0, 1]]
-    with pytest.raises(pickle.UnpicklingError, match="not plain data"):
-        ours.unpack(pickle.dumps(print))
-    with pytest.raises(TypeError, match="never goes to a worker"):
-        ours.pack(until)
+    seen = Observation(
+        stdout="half \ud83d",
+        written={"\udcff.txt": b"\0"},
+        returned=(Returned(value=[2**70, -(2**70), 1.5, None]),),
+    )
+    reply = Reply("w", "observed", {1: seen})
+    assert unpack(pack(reply), Reply) == reply
+    with_array = Reply("w", "observed", {0: Observation(variables=(Variable("x", 1, np.eye(2, 3).T),))})
+    assert unpack(pack(with_array), Reply).observed[0].variables[0].array.tolist() == [[1, 0], [0, 1], [0, 0]]
+    for other in (until, np.array([until])):
+        with pytest.raises(TypeError):
+            pack(other)
