@@ -16,16 +16,18 @@ _OUTAGES = [([0], 0.18), ([2], 0.9), ([5, 7], 0.175), ([1, 3, 4, 6, 8, 9, 10], 0
 
 
 def as_csv(table: np.ndarray) -> bytes:
-    """With the real file's byte-order mark and line ends."""
+    """Write a table with the real file's header, byte-order mark and line ends."""
     lines = [HEADER, *(",".join(f"{value:.12g}" for value in row) for row in table.tolist())]
     return "".join(f"{line}\r\n" for line in lines).encode("utf-8-sig")
 
 
 def stand_in() -> bytes:
+    """Make log-normal readings that all follow the day's pollution, with outages after the first row."""
     generator = np.random.RandomState(271)
-    shared, own = generator.normal(size=(_ROWS, 1)), generator.normal(size=(_ROWS, len(_MEANS)))
+    pollution = generator.normal(size=(_ROWS, 1))
+    own = generator.normal(size=(_ROWS, len(_MEANS)))
     spread = np.log1p((_DEVIATIONS / _MEANS) ** 2) ** 0.5
-    normal = _WITH_POLLUTION * shared + (1 - _WITH_POLLUTION**2) ** 0.5 * own
+    normal = _WITH_POLLUTION * pollution + (1 - _WITH_POLLUTION**2) ** 0.5 * own
     table = (_MEANS * np.exp(spread * normal - spread**2 / 2)).round(1)
     for columns, share in _OUTAGES:
         gaps = generator.uniform(size=_ROWS) < share

@@ -1,91 +1,150 @@
-"""What the base function prints, draws and warns of."""
+"""The rules on what the base function prints, draws and warns of."""
 
 import ast
 import re
 
 import numpy as np
 
-from grader import Finding, Observation, Run, numbers_in, stopped
-from grader.checks import Evidence
-from grader.execution.languages import language_of
-from grader.execution.languages.matlab import source as matlab
-from grader.finding import quoted
-from grader.observation import Place
-from grader.source.files import sources
+from grader import (
+    Check,
+    Evidence,
+    Finding,
+    Observation,
+    Place,
+    Run,
+    matlab_source,
+    numbers_in,
+    quoted,
+    sources,
+    stopped,
+)
 
-from .answers import COLUMNS, OUTPUTS, returned_by_base
+from .answers import COLUMNS, OUTPUTS, results_of_base
 
 # How MATLAB and Octave show a variable whose line lacks its semicolon: its name, and lines of numbers.
-_DISPLAYED = re.compile(r"(?m)^(\w+) =(?: (\d+)$|(?:[-+.\d\se:]|Columns?|through|and|NaN|Inf)*)")
-_AN_INDEX = re.compile(r"(?i)n?dx|ind|low|min|best|var|col")
-_IN_MATLAB_TOO = re.compile(r"singular to machine precision|^Rank deficient")
+DISPLAYED = re.compile(
+    r"^(?P<name>\w+) =(?: (?P<whole_number>\d+)$|(?:[-+.\d\se:]|Columns?|through|and|NaN|Inf)*)", re.MULTILINE
+)
+# A whole number under such a name may be `lowndx`.
+NAME_OF_AN_INDEX = re.compile("n?dx|ind|low|min|best|var|col", re.IGNORECASE)
+WARNS_IN_MATLAB_TOO = re.compile("singular to machine precision|^Rank deficient")
+HANDOUT_IS_STRICT = "The handout fails code that gives an error or a warning, so the marker may take off more."
 
 
-def _matlab_code(evidence: Evidence, run: Run) -> str:
-    """Empty for work in Python."""
-    path = evidence.submission.locate(run.entry)
-    return matlab.text_of(evidence.submission.files[path]) if language_of(path).name == "MATLAB" else ""
+def prints_only_results(run: Run) -> Check:
+    """Check that each printed number is a result, a summary of the folds or a small count.
+
+    Words are free, and so are the numbers that are typed among them.
+    """
+
+    def judge(evidence: Evidence) -> Finding:
+        seen = evidence.seen(run)
+        results = results_of_base(seen, run)
+        if not results:
+            credit = None if seen.stdout.strip() else 1
+            return Finding(credit, "Not checked, since the base function gave no results.")
+        allowed = _allowed_numbers(results)
+        extra = [each for each in numbers_in(seen.stdout) if np.isfinite(each.value) and not each.could_be(allowed)]
+        if finding := _missing_semicolon(evidence, run, [number.offset for number in extra]):
+            return finding
+        typed = _numbers_in_labels(evidence, run)
+        for number in extra:
+            if abs(number.value) not in typed:
+                line = seen.stdout.split("\n")[seen.stdout.count("\n", 0, number.offset)]
+                message = f"{number.value:g} is printed, in {quoted(line)}, but is none of the results."
+                return Finding(0, message, advice="Take it out of what you print.", cause="extra output")
+        return Finding(1)
+
+    return Check(judge, (run,))
+
+
+def _allowed_numbers(results: dict[str, np.ndarray]) -> np.ndarray:
+    summaries = []
+    for errors in (results["rmstrain"], results["rmstest"]):
+        if errors.size > 1:
+            summaries += [errors.mean(), np.median(errors), np.sqrt(np.mean(errors**2))]
+            summaries += [errors.std(), errors.std(ddof=1), errors.var(), errors.var(ddof=1)]
+    small_counts = np.arange(COLUMNS + 1)
+    allowed = np.concatenate([*results.values(), summaries, small_counts])
+    return allowed[np.isfinite(allowed)]
+
+
+def _missing_semicolon(evidence: Evidence, run: Run, extra_offsets: list[int]) -> Finding | None:
+    """Find a variable that is displayed though it is no result. The offsets are those of the numbers not allowed."""
+    seen = evidence.seen(run)
+    matlab = matlab_source(evidence.submission, run.entry)
+    line_of = dict(matlab.unsuppressed()) if matlab else {}
+    for shown in DISPLAYED.finditer(seen.stdout):
+        name = shown["name"]
+        if name in OUTPUTS or (name not in line_of and name != "ans"):
+            continue
+        is_a_count = shown["whole_number"] and not NAME_OF_AN_INDEX.search(name)
+        if is_a_count or any(shown.start() < offset < shown.end() for offset in extra_offsets):
+            return Finding(
+                0,
+                f"`{name}` is printed, but is none of the results.",
+                advice="End its line with a semicolon.",
+                cause="no semicolon",
+                stack=(Place(seen.entry, line_of[name]),) if name in line_of else (),
+            )
+    return None
 
 
 def _numbers_in_labels(evidence: Evidence, run: Run) -> set[float]:
-    trees = [source.tree for source in sources(evidence.submission, run.entry) if source.tree]
-    constants = [node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)]
-    texts = [*matlab.texts(_matlab_code(evidence, run)), *(each for each in constants if isinstance(each, str))]
-    return {abs(number.value) for text in texts for number in numbers_in(re.sub(r"\\[nrt]", " ", text))}
+    """Return the size of each number that is typed inside a quoted text of the student's code."""
+    matlab = matlab_source(evidence.submission, run.entry)
+    texts = matlab.texts() if matlab else []
+    for source in sources(evidence.submission, run.entry):
+        if source.tree:
+            constants = [node.value for node in ast.walk(source.tree) if isinstance(node, ast.Constant)]
+            texts += [constant for constant in constants if isinstance(constant, str)]
+    without_escapes = [re.sub(r"\\[nrt]", " ", text) for text in texts]
+    return {abs(number.value) for text in without_escapes for number in numbers_in(text)}
 
 
-def only_results(evidence: Evidence, run: Run) -> Finding:
-    """Words are free, with the numbers typed among them. Any other is a result, a summary of folds or a small count."""
-    seen = evidence.seen(run)
-    if not (values := returned_by_base(seen, run)):
-        return Finding(None if seen.stdout.strip() else 1, "Not checked, since the base function gave no results.")
-    folds = [values[name] for name in OUTPUTS[2:] if values[name].size > 1]
-    summaries = [summary for each in folds for summary in _summaries(each)]
-    allowed = np.concatenate([*values.values(), summaries, np.arange(COLUMNS + 1)])
-    allowed = allowed[np.isfinite(allowed)]
-    extra = [each for each in numbers_in(seen.stdout) if np.isfinite(each.value) and not each.could_be(allowed)]
-    lines = dict(matlab.unsuppressed(_matlab_code(evidence, run)))
-    for shown in _DISPLAYED.finditer(seen.stdout):
-        name, count = shown.groups()
-        if name in OUTPUTS or (name not in lines and name != "ans"):
-            continue
-        if (count and not _AN_INDEX.search(name)) or any(shown.start() < each.offset < shown.end() for each in extra):
-            message, advice = f"`{name}` is printed, but is none of the results.", "End its line with a semicolon."
-            stack = (Place(seen.entry, lines[name]),) if name in lines else ()
-            return Finding(0, message, advice, cause="no semicolon", stack=stack)
-    labels = _numbers_in_labels(evidence, run)
-    if number := next((each for each in extra if abs(each.value) not in labels), None):
-        line = seen.stdout.split("\n")[seen.stdout.count("\n", 0, number.offset)]
-        message = f"{number.value:g} is printed, in {quoted(line)}, but is none of the results."
-        return Finding(0, message, "Take it out of what you print.", cause="extra output")
-    return Finding(1)
-
-
-def _summaries(errors: np.ndarray) -> list[float]:
-    spreads = [errors.std(ddof=ddof) ** power for ddof in (0, 1) for power in (1, 2)]
-    return [errors.mean(), float(np.median(errors)), np.mean(errors**2) ** 0.5, *spreads]
-
-
-def one_figure(seen: Observation) -> Finding:
-    if seen.figure_count < 2:
+def at_most_one_figure(seen: Observation) -> Finding:
+    """The handout allows one figure, or none."""
+    if seen.figure_count <= 1:
         return Finding(1)
-    message = f"Your code draws {seen.figure_count} figures; the handout allows one."
-    return Finding(0, message, "Keep the one that is in your report.", cause="figures", stack=seen.figures[-1].stack)
+    return Finding(
+        0,
+        f"Your code draws {seen.figure_count} figures; the handout allows one.",
+        advice="Keep the one that is in your report.",
+        cause="figures",
+        stack=seen.figures[-1].stack,
+    )
 
 
-def runs_cleanly(evidence: Evidence, run: Run) -> Finding:
-    seen = evidence.seen(run)
-    strict = "The handout fails code that gives an error or a warning, so the marker may take off more."
-    if early := stopped(seen, run):
-        slow = seen.returned[0].ending in ("time", "wall", "missing")  # MATLAB's loops are far faster than Octave's.
-        return early.but(credit=None) if slow or early.credit is None else early.but(advice=strict)
-    if not seen.warnings:
+def runs_cleanly(run: Run) -> Check:
+    """Check that the code gives no error and no warning. What MATLAB may not give is left to a person."""
+
+    def judge(evidence: Evidence) -> Finding:
+        seen = evidence.seen(run)
+        early = stopped(seen, run)
+        if early is None:
+            return _judge_warnings(evidence, run)
+        # MATLAB's loops are far faster than Octave's, and it may find a function that was not found here.
+        if early.status == "review" or seen.returned[0].ending in ("time", "wall", "missing"):
+            return early.but(credit=None)
+        return early.but(advice=HANDOUT_IS_STRICT)
+
+    return Check(judge, (run,))
+
+
+def _judge_warnings(evidence: Evidence, run: Run) -> Finding:
+    warnings = evidence.seen(run).warnings
+    if not warnings:
         return Finding(1)
-    code = _matlab_code(evidence, run)
-    own = {line for name, line in matlab.uses(code) if name == "warning"}
-    for each in seen.warnings:
-        if not code or _IN_MATLAB_TOO.search(each.message) or (each.stack and each.stack[0].line in own):
-            return Finding(0, f"Your code warns: {quoted(each.message, 200)}.", strict, cause="warns", stack=each.stack)
-    first = seen.warnings[0]
-    advice = "MATLAB may differ, so a person will look."
-    return Finding(None, f"In Octave your code warns: {quoted(first.message, 200)}.", advice, stack=first.stack)
+    matlab = matlab_source(evidence.submission, run.entry)
+    lines_that_warn = {line for name, line in matlab.uses() if name == "warning"} if matlab else set()
+    for warning in warnings:
+        is_students_own = warning.stack and warning.stack[0].line in lines_that_warn
+        if matlab is None or is_students_own or WARNS_IN_MATLAB_TOO.search(warning.message):
+            message = f"Your code warns: {quoted(warning.message, 200)}."
+            return Finding(0, message, advice=HANDOUT_IS_STRICT, cause="warns", stack=warning.stack)
+    return Finding(
+        None,
+        f"In Octave your code warns: {quoted(warnings[0].message, 200)}.",
+        advice="MATLAB may differ, so a person will look.",
+        stack=warnings[0].stack,
+    )

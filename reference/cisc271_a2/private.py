@@ -1,145 +1,120 @@
-"""Hidden inputs, and the checks that decide the marks.
+"""The checks that decide the marks.
 
-The real file has no single right answer, so the two functions are judged on tables that have one.
+The real file has no single right answer, so the two functions are judged on hidden tables that have one.
 """
 
 from collections.abc import Callable
 
-import numpy as np
+from grader import Check, Evidence, Finding, Observation, Run, all_of, charged_once, check, fault
 
-from grader import Calls, Check, Finding, Observation, Run, all_of, check, stopped
-
-from . import probes
-from .answers import COLUMNS, first_answer, outputs, returned_by_base, second_answer, without_third
-from .gaps import GAP, SPOILED, first_are_treated, second_are_treated
-from .public import base, code, own_work
-from .regressions import counts_from, errors_are_right
-from .validation import EMPTY, LEFT_OUT, UNEVEN, counts_bias, folds_are_right
-
-plain, other, gapped, scaled = map(probes.file, (probes.plain, probes.other, probes.gapped, probes.gapped_scaled))
-search = Calls(code, "a2q1", [(plain,), (other,), (gapped,), (scaled,)], hidden=True)
-# Past the third column, where dropping that one changes what an index means.
-_PAST_THIRD = 4
-gaps = Calls(code, "a2q2", [(gapped, _PAST_THIRD), (scaled, _PAST_THIRD)], hidden=True, name="a2q2-gaps")
-short = Calls(code, "a2q2", [(probes.file(probes.short), 1)], hidden=True, name="a2q2-short")
-# The second column, for code that counts from 1 and for Python that counts from 0.
-from_one, from_zero = (
-    Calls(code, "a2q2", [(probes.file(table), n) for table in probes.linear_tables], hidden=True, name=f"a2q2-{n}")
-    for n in (2, 1)
-)
-
-Answers = list[list[np.ndarray]]
-Observe = Callable[[Run], Observation]
-_ON_THE_REAL_FILE = {"a2q1": first_answer, "a2q2": second_answer}
+from .answers import Observe, Outputs, first_is_sound, results_of_base, second_is_sound
+from .gaps import MARK_IS_USED, MARK_MAY_BE_USED, judge_gaps_in_first, judge_gaps_in_second
+from .hidden_calls import first, on_tables, outputs_of, second_from_0, second_from_1, second_on_short, second_with_gaps
+from .indices import counts_from, counts_from_zero, drops_several_columns, judge_same_column
+from .public import base, own_work
+from .regressions import FIXED_ERRORS, NO_ERRORS, VANISHING_ERRORS, judge_errors
+from .validation import PREDICTOR_LEFT_OUT, fault_of_bias, judge_folds
 
 
-def _answers(calls: Calls, observe: Observe) -> Answers:
-    """Empty if a call gave none."""
-    return [] if isinstance(answers := outputs(observe(calls), calls, 2), Finding) else answers
+def _judge_rmsvars(returned: Outputs) -> Finding:
+    (plain, _), (other, _), _, _ = returned
+    return judge_errors(plain, other)
 
 
-def _on(calls: Calls, judge: Callable[[Answers, Observe], Finding]) -> Check:
-    @check(calls)
-    def judged(seen: Observation, observe: Observe) -> Finding:
-        if seen.returned[0].ending == "missing" and returned_by_base(observe(base), base):
-            return Finding(None, gist=f"there is no `{calls.function}` to call, so a person will look")
-        answers = outputs(seen, calls, 2)
-        found = answers if isinstance(answers, Finding) else judge(answers, observe)
-        if found.credit == 0 and _may_be_the_table(found, calls, observe(base)):
-            gist = f"{found.gist}. The table is shorter than the real file, which may be why, so a person will look"
-            return found.but(credit=None, gist=gist, cause="")
-        return found
-
-    return judged
+@on_tables(first)
+def errors(returned: Outputs, observe: Observe) -> Finding:
+    """Q1: `rmsvars` holds the RMS error of each variable's fit, under any valid scaling."""
+    return _judge_rmsvars(returned)
 
 
-def _may_be_the_table(fault: Finding, calls: Calls, real: Observation) -> bool:
-    """The handout lets code assume the real file, so a fault that shows only on a shorter one may be none."""
-    if fault.cause == "stopped" and calls is search and (early := stopped(real, base)):
-        return early.stack[:1] != fault.stack[:1]  # It may have got through `a2q1`.
-    by_size = fault.cause == "stopped" or fault in (EMPTY, UNEVEN, SPOILED)
-    return by_size and _ON_THE_REAL_FILE[calls.function](real, base).credit == 1
+@on_tables(first)
+def index(returned: Outputs, observe: Observe) -> Finding:
+    """Q1: `lowndx` is the position of the smallest error."""
+    if not (counts_from(1, returned) or counts_from_zero(observe)):
+        credit = None if drops_several_columns(returned) else 0
+        return fault("`lowndx` is not the position of the smallest error.", credit=credit, cause="index")
+    if _judge_rmsvars(returned) == FIXED_ERRORS:
+        return fault("`lowndx` stays the same.")
+    return Finding(1)
 
 
-def _if_it_ends(judge: Callable[[Observation, Run], Finding]) -> Check:
-    """The results on the real file must be sound too. If there are none, that costs under `warnings`."""
-    return check(base)(lambda seen: judge(seen, base) if returned_by_base(seen, base) else True)
+@on_tables(first)
+def gaps_in_first(returned: Outputs, observe: Observe) -> Finding:
+    """Q1: no mark of a missing reading gets into the fit."""
+    without_gaps = _judge_rmsvars(returned)
+    if without_gaps in (FIXED_ERRORS, NO_ERRORS, VANISHING_ERRORS):
+        return without_gaps
+    (plain, _), _, (gapped, _), (scaled, _) = returned
+    finding = judge_gaps_in_first(plain, gapped, scaled)
+    # The errors of `a2q2` are in the readings' units, and show plainly what standardised ones leave in doubt.
+    if finding == MARK_MAY_BE_USED and (second := outputs_of(second_with_gaps, observe)):
+        (rmstrain, _), (scaled_rmstrain, _) = second
+        if judge_gaps_in_second(rmstrain, scaled_rmstrain) == MARK_IS_USED:
+            return MARK_IS_USED
+    return finding
 
 
-def _counts_from_zero(observe: Observe) -> bool:
-    answers = _answers(search, observe)
-    return ".py" in observe(code).entry.lower() and bool(answers) and counts_from(answers[:2]) == 0
+@on_tables(second_with_gaps)
+def gaps_in_second(returned: Outputs, observe: Observe) -> Finding:
+    """Q2: no mark of a missing reading gets into the fit, and the columns are counted as in Q1."""
+    (rmstrain, _), (scaled_rmstrain, _) = returned
+    finding = judge_gaps_in_second(rmstrain, scaled_rmstrain)
+    if finding.status != "pass":
+        return finding
+    return judge_same_column(rmstrain, observe)
 
 
-def _errors(answers: Answers, observe: Observe) -> Finding:
-    return errors_are_right(answers[0][0], answers[1][0])
+def _marks_spoil_both(evidence: Evidence, finding: Finding, earlier: Finding) -> bool:
+    """Tell whether Q1 has the treatment of gaps to answer for. Then any errors on a table with gaps say nothing new."""
+    has_errors = bool(outputs_of(second_with_gaps, evidence.seen))
+    return has_errors and earlier.cause in (MARK_IS_USED.cause, MARK_MAY_BE_USED.cause)
 
 
-def _drops_several(answers: Answers) -> bool:
-    """Then it is not known which column an index means."""
-    return bool(answers) and COLUMNS // 2 < len(answers[0][0]) < COLUMNS - 1
+@on_tables(second_from_1)
+def folds(returned: Outputs, observe: Observe) -> Finding:
+    """Q2: each fifth of the rows is held out in turn, and the errors are RMS in the variable's own units."""
+    from_zero = counts_from_zero(observe)
+    if from_zero:
+        returned = outputs_of(second_from_0, observe) or returned
+    finding = judge_folds(returned)
+    if finding.status == "fail":
+        return _allowing_for_first(finding, outputs_of(first, observe))
+    if on_short := outputs_of(second_on_short, observe):
+        _, rmstest = on_short[0]
+        # The index in that call is 1.
+        return fault_of_bias(rmstest, column=1 if from_zero else 0) or finding
+    return finding
 
 
-def _index(answers: Answers, observe: Observe) -> Finding:
-    if counts_from(answers[:2]) == 1 or _counts_from_zero(observe):
-        return Finding(1 if _errors(answers, observe).cause != "fixed errors" else 0, gist="`lowndx` stays the same")
-    credit = None if _drops_several(answers) else 0
-    return Finding(credit, gist="`lowndx` is not the position of the smallest error", cause="index")
+def _allowing_for_first(finding: Finding, of_first: Outputs) -> Finding:
+    """Leave a fault to a person where `a2q1` shows a valid method that the linear tables do not allow for."""
+    if drops_several_columns(of_first):
+        return finding.but(credit=None, gist="several variables are dropped, so a person will look", cause="")
+    if finding == PREDICTOR_LEFT_OUT and of_first and _judge_rmsvars(of_first).status == "review":
+        return finding.but(credit=None, gist="the fit is not plain least squares, so a person will look", cause="")
+    return finding
 
 
-def _first_gaps(answers: Answers, observe: Observe) -> Finding:
-    if (errors := _errors(answers, observe)).cause in ("fixed errors", "no errors", "vanish"):
-        return errors
-    found = first_are_treated(answers[0][0], answers[2][0], answers[3][0])
-    # Errors in the readings' units show plainly what standardised ones leave in doubt.
-    if found.credit is None and (second := _answers(gaps, observe)):
-        return GAP if second_are_treated(second[0][0], second[1][0]) is GAP else found
-    return found
+def on_real_file(is_sound: Callable[[Observation, Run], Finding]) -> Check:
+    """Check that the results on the real file are sound too. If there are none, that costs under `warnings`."""
 
+    @check(base)
+    def judge(seen: Observation) -> Finding:
+        return is_sound(seen, base) if results_of_base(seen, base) else Finding(1)
 
-def _second_gaps(answers: Answers, observe: Observe) -> Finding:
-    first = _answers(search, observe)
-    if first and ((earlier := _first_gaps(first, observe)) is GAP or earlier.credit is None):
-        return Finding(1)  # It costs once.
-    found = second_are_treated(answers[0][0], answers[1][0])
-    return _same_column(answers[0][0], first, observe) if first and found.credit else found
-
-
-def _same_column(training: np.ndarray, first: Answers, observe: Observe) -> Finding:
-    """If the third column is dropped, both functions must count the same columns."""
-    errors, index = first[2]
-    origin = int(not _counts_from_zero(observe))
-    if len(errors) < COLUMNS - 1 or index.size != 1 or (best := int(without_third(errors).argmin())) < 2:
-        return Finding(1)
-    skipped = {best: 1, best + 1: 0}.get(index[0] - origin)
-    predicted = np.abs(np.log(training.mean() / (0.5 * probes.plain.std(axis=0)[3:6]))).argmin() + 3
-    if skipped is None or predicted == _PAST_THIRD - origin + skipped:
-        return Finding(1)
-    gist = "`a2q2` predicts another column than the one that `a2q1` means by `lowndx`"
-    if (returned_by_base(observe(base), base).get("lowndx", np.array(COLUMNS)) - origin < 2).all():
-        return Finding(None, gist=f"{gist}. On the real file they agree, so a person will look")
-    return Finding(0, gist=gist, cause="other column")
-
-
-def _folds(answers: Answers, observe: Observe) -> Finding:
-    from_0 = _counts_from_zero(observe)
-    found = folds_are_right((from_0 and _answers(from_zero, observe)) or answers)
-    first = _answers(search, observe)
-    if found.credit == 0 and _drops_several(first):
-        return found.but(credit=None, gist="several variables are dropped, so a person will look", cause="")
-    if found is LEFT_OUT and first and _errors(first, observe).credit is None:
-        return found.but(credit=None, gist="the fit is not plain least squares, so a person will look", cause="")
-    if found.credit != 0 and (few := _answers(short, observe)):
-        return found if (bias := counts_bias(few[0][1], int(from_0))).credit else bias
-    return found
+    return judge
 
 
 checks = {
     "Q1": [
-        _on(search, _errors).worth(1.5),
-        _on(search, _first_gaps).worth(0.75),
-        all_of(_on(search, _index), _if_it_ends(first_answer)).worth(0.75),
+        errors.worth(1.5),
+        gaps_in_first.worth(0.75),
+        all_of(index, on_real_file(first_is_sound)).worth(0.75),
     ],
-    "Q2": all_of(_on(from_one, _folds), _on(gaps, _second_gaps), _if_it_ends(second_answer)),
-    "banned": own_work(base, search, from_one, from_zero, short),
+    "Q2": all_of(
+        folds,
+        charged_once(gaps_in_second, earlier=gaps_in_first, name="Q1", same_mistake=_marks_spoil_both),
+        on_real_file(second_is_sound),
+    ),
+    "banned": own_work(base, first, second_from_1, second_from_0, second_on_short),
 }

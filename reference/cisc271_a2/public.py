@@ -1,10 +1,12 @@
 """The questions, and the checks that give nothing away."""
 
-import dataclasses
+import numpy as np
 
 from grader import (
     Calls,
     Check,
+    Evidence,
+    Finding,
     Late,
     Module,
     Question,
@@ -19,11 +21,12 @@ from grader import (
     manual,
     report,
     shows_values,
+    wrap,
 )
 
 from .air_quality import air_quality
-from .answers import first_answer, returned_by_base, second_answer
-from .console import one_figure, only_results, runs_cleanly
+from .answers import Observe, first_is_sound, results_of_base, second_is_sound
+from .console import at_most_one_figure, prints_only_results, runs_cleanly
 
 code = Module("a2_*.m|a2_*.py", main="a2")
 base = Calls(code, "a2", [()], seconds=30)
@@ -37,33 +40,46 @@ TOOLBOXES = """
 CONVENIENCES = "zscore nanmean nanmedian nanstd nanvar nansum nanmin nanmax"
 
 
-def _matlab(names: str) -> list[str]:
-    return [f"matlab.{name}" for name in names.split()]
-
-
 def own_work(*runs: Run) -> Check:
-    why = "Write the regression and the folds yourself, without a toolbox."
-    convenience = banned(_matlab(CONVENIENCES), *runs, why="It is in a toolbox, so a person will decide what it costs.")
-    doubt = dataclasses.replace(
-        convenience, judge=lambda evidence: (found := convenience.judge(evidence)).but(credit=found.credit or None)
+    """Ban the toolboxes and libraries. A mere convenience from a toolbox is left to a person."""
+    toolboxes = banned(
+        [*(f"matlab.{name}" for name in TOOLBOXES.split()), "sklearn", "statsmodels"],
+        *runs,
+        why="Write the regression and the folds yourself, without a toolbox.",
     )
-    return all_of(banned([*_matlab(TOOLBOXES), "sklearn", "statsmodels"], *runs, why=why), doubt)
+    conveniences = banned(
+        [f"matlab.{name}" for name in CONVENIENCES.split()],
+        *runs,
+        why="It is in a toolbox, so a person will decide what it costs.",
+    )
+    return all_of(toolboxes, wrap(_left_to_a_person, conveniences))
 
 
-aids = [
-    captions(tables=range(2, 3), figures=range(2)),
-    shows_values(lambda observe: {f"`{k}`": v for k, v in returned_by_base(observe(base), base).items() if v.size > 1}),
-]
+def _left_to_a_person(evidence: Evidence, ban: Check) -> Finding:
+    finding = ban.judge(evidence)
+    return finding.but(credit=None) if finding.status == "fail" else finding
+
+
+def _computed_errors(observe: Observe) -> dict[str, np.ndarray]:
+    """Return the student's own errors, which their report should give."""
+    results = results_of_base(observe(base), base)
+    return {f"`{name}`": values for name, values in results.items() if values.size > 1}
+
 
 rubric = Rubric(
     "CISC 271 A2: Regression and cross-validation",
-    Question("Q1", 3, "The variable that is best explained", check(base)(first_answer)),
-    Question("Q2", 3, "Five-fold validation", check(base)(second_answer)),
+    Question("Q1", 3, "The variable that is best explained", check(base)(first_is_sound)),
+    Question("Q2", 3, "Five-fold validation", check(base)(second_is_sound)),
     Question("code", 9, "The quality of the code", manual("code", code)),
-    Question("report", 25, "The report", report(Report("a2_*.pdf"), *aids)),
-    Rule("output", 2, "Only the results are printed", Check(lambda evidence: only_results(evidence, base), (base,))),
-    Rule("figures", 2, "At most one figure", check(base)(one_figure)),
-    Rule("warnings", 2, "No errors or warnings", Check(lambda evidence: runs_cleanly(evidence, base), (base,))),
+    Question(
+        "report",
+        25,
+        "The report",
+        report(Report("a2_*.pdf"), captions(tables=range(2, 3), figures=range(2)), shows_values(_computed_errors)),
+    ),
+    Rule("output", 2, "Only the results are printed", prints_only_results(base)),
+    Rule("figures", 2, "At most one figure", check(base)(at_most_one_figure)),
+    Rule("warnings", 2, "No errors or warnings", runs_cleanly(base)),
     Rule("banned", 8, "No toolbox or library for folds and fits", own_work(base)),
     data=[air_quality],
     late=Late(20),

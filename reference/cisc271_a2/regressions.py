@@ -1,18 +1,32 @@
-"""Question 1: the errors that each valid scaling gives, and those of known slips."""
+"""Question 1: the errors that each valid scaling gives, and those of known mistakes."""
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from grader import Finding
+from grader import Finding, Way, close, fault, first_way
 
 from . import probes
 from .air_quality import MISSING
-from .answers import COLUMNS, are_errors, smallest, without_third
+from .answers import COLUMNS, THIRD, are_errors, without_third
 
-_SCALINGS: list[Callable[[np.ndarray], np.ndarray]] = [
+FIXED_ERRORS = fault("`rmsvars` stays the same, whatever the file holds.", cause="fixed errors")
+NO_ERRORS = fault("`rmsvars` is not one positive error for each variable.", cause="no errors")
+VANISHING_ERRORS = fault("The errors vanish, as when a variable is among its own predictors.", cause="vanish")
+
+# The tables that a student's code may have fitted, in the end.
+TABLES = {
+    "plain": probes.plain,
+    "other": probes.other,
+    "first row lost": probes.plain[1:],
+    "median of marks": np.where(probes.gapped == MISSING, np.median(probes.gapped, axis=0), probes.gapped),
+    "mean of marks": np.where(probes.gapped == MISSING, probes.gapped.mean(axis=0), probes.gapped),
+}
+# All of these are valid.
+SCALINGS: list[Callable[[np.ndarray], np.ndarray]] = [
     lambda table: table,
     lambda table: table - table.mean(axis=0),
     lambda table: (table - table.mean(axis=0)) / table.std(axis=0),
@@ -20,80 +34,96 @@ _SCALINGS: list[Callable[[np.ndarray], np.ndarray]] = [
     lambda table: (table - table.min(axis=0)) / np.ptp(table, axis=0),
     lambda table: table / table.max(axis=0),
 ]
-_TABLES = {
-    "plain": probes.plain,
-    "other": probes.other,
-    "first row lost": probes.plain[1:],
-    "median of marks": np.where(probes.gapped == MISSING, np.median(probes.gapped, axis=0), probes.gapped),
-    "mean of marks": np.where(probes.gapped == MISSING, probes.gapped.mean(axis=0), probes.gapped),
-}
-_MEASURES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "": lambda misfit: np.sqrt(np.mean(misfit**2, axis=0)),
-    "the errors are mean squares, without the root": lambda misfit: np.mean(misfit**2, axis=0),
-    "the errors are norms, not divided by the root of the number of rows": lambda misfit: np.linalg.norm(
-        misfit, axis=0
+# From a column of misfits for each variable, to its error.
+MEASURES: list[Way[Callable[[np.ndarray], np.ndarray]]] = [
+    Way(lambda misfits: np.sqrt(np.mean(misfits**2, axis=0))),
+    Way(lambda misfits: np.mean(misfits**2, axis=0), "The errors are mean squares, without the root."),
+    Way(
+        lambda misfits: np.linalg.norm(misfits, axis=0),
+        "The errors are norms, not divided by the root of the number of rows.",
     ),
-    "the errors are norms divided by the number of rows, not by its root": (
-        lambda misfit: np.linalg.norm(misfit, axis=0) / len(misfit)
+    Way(
+        lambda misfits: np.linalg.norm(misfits, axis=0) / len(misfits),
+        "The errors are norms divided by the number of rows, not by its root.",
     ),
-    "the errors are mean absolute ones, not RMS": lambda misfit: np.mean(np.abs(misfit), axis=0),
-}
+    Way(lambda misfits: np.mean(np.abs(misfits), axis=0), "The errors are mean absolute ones, not RMS."),
+]
 
 
-def _misfits(table: np.ndarray, intercept: bool, dropped: list[int]) -> np.ndarray:
-    columns = []
-    for column in range(COLUMNS):
-        design = np.delete(table, [column, *dropped], axis=1)
-        design = np.column_stack([design, np.ones(len(table))]) if intercept else design
-        columns.append(table[:, column] - design @ np.linalg.lstsq(design, table[:, column], rcond=None)[0])
-    return np.column_stack(columns)
+class Errors(NamedTuple):
+    """The `rmsvars` of one way. Where it drops the third column, that column's entry is left out."""
+
+    values: np.ndarray
+    drops_third: bool
 
 
-@functools.cache
-def _ways(table: str) -> list[tuple[str, bool, np.ndarray]]:
-    """The fault of each way, if any, whether it drops the third column, and its errors."""
-    ways = []
-    for scaling, intercept, drops in itertools.product(_SCALINGS, (True, False), (True, False)):
-        misfits = _misfits(scaling(_TABLES[table]), intercept, [2] * drops)
-        ways += [(fault, drops, measure(misfits)) for fault, measure in _MEASURES.items()]
-    return ways
+def judge_errors(plain: np.ndarray, other: np.ndarray) -> Finding:
+    """Judge `rmsvars` on the two tables without gaps."""
+    way = way_of(plain, "plain")
+    if way and way.mistake:
+        return way.finding
+    other_way = way_of(other, "other")
+    if way and other_way and not other_way.mistake:
+        return Finding(1)
+    if shortened := way_of(plain, "first row lost"):
+        return shortened.finding if shortened.mistake else fault("The first row of data is lost.", cause="first row")
+    if np.array_equal(plain, other, equal_nan=True):
+        return FIXED_ERRORS
+    if not 1 < len(plain) <= COLUMNS or not are_errors(without_third(plain)):
+        return NO_ERRORS
+    if plain.max() < 1e-8:
+        return VANISHING_ERRORS
+    return fault(
+        "The errors differ from plain least squares, as with dropped outliers or a rare scaling, "
+        "so a person will look.",
+        detail=f"`rmsvars` is {plain.round(5).tolist()}.",
+        credit=None,
+    )
+
+
+def way_of(errors: np.ndarray, table: str) -> Way[Errors] | None:
+    """Find the first way, right or wrong, that gives these errors on one of the `TABLES`."""
+    if len(errors) not in (COLUMNS - 1, COLUMNS):
+        return None
+    others = without_third(errors)
+    slack, slack_of_others = rounding(errors), rounding(others)
+
+    def explains(expected: Errors) -> bool:
+        if expected.drops_third:
+            return close(others, expected.values, absolute=slack_of_others)
+        return close(errors, expected.values, absolute=slack)
+
+    return first_way(_ways(table), explains)
 
 
 def rounding(errors: np.ndarray) -> float:
-    """How far each may be from its true value, if all were rounded to two decimals or more."""
-    known = errors[np.isfinite(errors)]
-    return next((0.51 / 10**digits for digits in range(2, 8) if np.array_equal(known, known.round(digits))), 0)
+    """Return how far each error may be from its true value, if all were rounded to two decimals or more."""
+    finite = errors[np.isfinite(errors)]
+    for decimals in range(2, 8):
+        if np.array_equal(finite, finite.round(decimals)):
+            return 0.51 * 10.0**-decimals
+    return 0
 
 
-def matches(errors: np.ndarray, table: str) -> Iterator[str]:
-    """The fault, or none, of each way that gives these errors on the table."""
-    for fault, drops, expected in _ways(table) if len(errors) in (COLUMNS - 1, COLUMNS) else ():
-        own, expected = (without_third(errors), without_third(expected)) if drops else (errors, expected)
-        if len(own) == len(expected) and (np.abs(own - expected) <= 1e-6 * expected + rounding(own)).all():
-            yield fault
+@functools.cache
+def _ways(table: str) -> list[Way[Errors]]:
+    """Work out each scaling and measure, with and without an intercept and the third column."""
+    ways = []
+    for scaling, intercept, drops_third in itertools.product(SCALINGS, (True, False), (True, False)):
+        misfits = _misfits(scaling(TABLES[table]), intercept=intercept, drops_third=drops_third)
+        for measure in MEASURES:
+            errors = measure.value(misfits)
+            ways.append(Way(Errors(without_third(errors) if drops_third else errors, drops_third), measure.mistake))
+    return ways
 
 
-def errors_are_right(plain: np.ndarray, other: np.ndarray) -> Finding:
-    faults = [next(matches(plain, "plain"), None), next(matches(other, "other"), None)]
-    if faults == ["", ""]:
-        return Finding(1)
-    shortened = (each or "the first row of data is lost" for each in matches(plain, "first row lost"))
-    if fault := faults[0] or next(shortened, ""):
-        return Finding(0, gist=fault, cause=fault)
-    if np.array_equal(plain, other, equal_nan=True):
-        return Finding(0, gist="`rmsvars` stays the same, whatever the file holds", cause="fixed errors")
-    if not 1 < len(plain) <= COLUMNS or not are_errors(without_third(plain)):
-        return Finding(0, gist="`rmsvars` is not one positive error for each variable", cause="no errors")
-    if plain.max() < 1e-8:
-        return Finding(0, gist="the errors vanish, as when a variable is among its own predictors", cause="vanish")
-    gist = (
-        "the errors differ from plain least squares, as with dropped outliers or a rare scaling, so a person will look"
-    )
-    return Finding(None, f"`rmsvars` is {plain.round(5).tolist()}.", gist=gist)
-
-
-def counts_from(answers: list[list[np.ndarray]]) -> int | None:
-    """1 or 0, if on every table `lowndx` is the position of the smallest error, counted from there."""
-    pairs = [(smallest(errors), index[0]) for errors, index in answers if errors.size and index.size == 1]
-    fitting = (first for first in (1, 0) if all(index + 1 - first in best for best, index in pairs))
-    return next(fitting, None) if len(pairs) == len(answers) else None
+def _misfits(table: np.ndarray, *, intercept: bool, drops_third: bool) -> np.ndarray:
+    """Return, for each column, what is left of it after a least-squares fit to the others."""
+    misfits = []
+    for column in range(COLUMNS):
+        design = np.delete(table, [column, THIRD] if drops_third else column, axis=1)
+        if intercept:
+            design = np.column_stack([design, np.ones(len(table))])
+        weights = np.linalg.lstsq(design, table[:, column], rcond=None)[0]
+        misfits.append(table[:, column] - design @ weights)
+    return np.column_stack(misfits)
