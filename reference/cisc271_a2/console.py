@@ -66,7 +66,7 @@ def _allowed_numbers(results: dict[str, np.ndarray]) -> np.ndarray:
             summaries += [errors.std(), errors.std(ddof=1), errors.var(), errors.var(ddof=1)]
     small_counts = np.arange(COLUMNS + 1)
     allowed = np.concatenate([*results.values(), summaries, small_counts])
-    return allowed[np.isfinite(allowed)]
+    return np.asarray(allowed[np.isfinite(allowed)])
 
 
 def _missing_semicolon(evidence: Evidence, run: Run, extra_offsets: list[int]) -> Finding | None:

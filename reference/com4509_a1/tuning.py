@@ -25,7 +25,7 @@ class TargetScale(NamedTuple):
     spread: float
 
     def apply(self, y: Array) -> Array:
-        return (y - self.centre) / self.spread
+        return np.asarray((y - self.centre) / self.spread)
 
 
 class Validation(NamedTuple):

@@ -2,86 +2,96 @@
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-SLIPS = {
-    "descent": ("The weights move against the gradient.", "Ascent adds it."),
-    "step short": ("One step too few is taken.", "`range(1, n)` has n − 1 numbers."),
-    "no sigmoid": ("The gradient is that of linear regression.", "Put the scores through the sigmoid first."),
-}
+from grader import Way
+
 Subset = frozenset[int]
 Score = Callable[[Subset], float]
-_TIE = 1e-9
+
+NO_SLIP = ""
+ASCENT_SLIPS = [
+    Way("descent", "The weights move against the gradient.", advice="Ascent adds it."),
+    Way("step short", "One step too few is taken.", advice="`range(1, n)` has n − 1 numbers.", credit=0.5),
+    Way("no sigmoid", "The gradient is that of linear regression.", advice="Put the scores through the sigmoid first."),
+]
+
+LAST_FOLD = Way(
+    "last fold", "The last fold is never used for validation.", advice="Let each of the k folds take its turn."
+)
+ONE_FOLD = Way("one fold", "Only the last fold's accuracy is kept.", advice="Take the mean over the folds.")
+LEAK = Way("leak", "The model is fitted on the rows that validate it.", advice="Leave the fold out of the fit.")
+ON_TRAINING_ROWS = Way(
+    "training",
+    "The accuracy is measured on the rows that were fitted.",
+    advice="Measure it on the fold that is left out.",
+)
+FOLD_SLIPS = [LAST_FOLD, ONE_FOLD, LEAK, ON_TRAINING_ROWS]
+
+# Accuracies that differ by less are equal.
+TIE = 1e-9
 
 
 @dataclass(frozen=True)
-class Way:
-    summed: bool
-    intercept: bool
-    slip: str = ""
+class Ascent:
+    """One way to train a logistic regression from zeros."""
 
-    def rows(self, X: np.ndarray) -> np.ndarray:
-        return np.column_stack([np.ones(len(X)), X]) if self.intercept else X
+    summed: bool
+    """Whether the gradient is summed over the rows, or else averaged."""
+    intercept: bool
+    slip: str = NO_SLIP
 
     def weights(self, X: np.ndarray, y: np.ndarray, iterations: int, rate: float) -> np.ndarray:
-        rows = self.rows(X)
-        w, step = np.zeros(rows.shape[1]), rate / (1 if self.summed else len(y)) * (-1 if self.slip == "descent" else 1)
-        for _ in range(iterations - (self.slip == "step short")):
-            w += step * rows.T @ (y - (rows @ w if self.slip == "no sigmoid" else 1 / (1 + np.exp(-rows @ w))))
+        rows = self._design(X)
+        step = rate if self.summed else rate / len(y)
+        if self.slip == "descent":
+            step = -step
+        if self.slip == "step short":
+            iterations -= 1
+        w = np.zeros(rows.shape[1])
+        for _ in range(iterations):
+            scores = rows @ w
+            predictions = scores if self.slip == "no sigmoid" else 1 / (1 + np.exp(-scores))
+            w += step * rows.T @ (y - predictions)
         return w
 
     def predict(self, X: np.ndarray, y: np.ndarray, others: np.ndarray, iterations: int, rate: float) -> np.ndarray:
-        return np.asarray(self.rows(others) @ self.weights(X, y, iterations, rate) > 0)
+        """Train on X and y, and classify the other rows."""
+        return np.asarray(self._design(others) @ self.weights(X, y, iterations, rate) > 0)
 
     def accuracy(
-        self, X: np.ndarray, y: np.ndarray, folds: Sequence[np.ndarray], iterations: int, rate: float, slip: str = ""
+        self, X: np.ndarray, y: np.ndarray, folds: Sequence[np.ndarray], *, iterations: int, rate: float, fold_slip: str
     ) -> float:
-        """`slip` is one of the cross-validation's."""
-        scores = []
-        for fold in folds[:-1] if slip == "last fold" else folds[-1:] if slip == "one fold" else folds:
-            fit = np.arange(len(y)) if slip == "leak" else np.delete(np.arange(len(y)), fold)
-            held = fit if slip == "training" else fold
-            scores.append(np.mean(self.predict(X[fit], y[fit], X[held], iterations, rate) == y[held]))
-        return float(np.mean(scores))
+        """Return the mean accuracy over the folds, with one of the `FOLD_SLIPS` or none."""
+        if fold_slip == LAST_FOLD.value:
+            folds = folds[:-1]
+        elif fold_slip == ONE_FOLD.value:
+            folds = folds[-1:]
+        every_row = np.arange(len(y))
+        accuracies = []
+        for fold in folds:
+            fitted = every_row if fold_slip == LEAK.value else np.delete(every_row, fold)
+            scored = fitted if fold_slip == ON_TRAINING_ROWS.value else fold
+            predictions = self.predict(X[fitted], y[fitted], X[scored], iterations, rate)
+            accuracies.append(np.mean(predictions == y[scored]))
+        return float(np.mean(accuracies))
+
+    def _design(self, X: np.ndarray) -> np.ndarray:
+        return np.column_stack([np.ones(len(X)), X]) if self.intercept else X
 
 
-def ways(slip: str = "") -> list[Way]:
-    return [Way(summed, intercept, slip) for intercept in (True, False) for summed in (False, True)]
-
-
-def moves(subset: Subset, columns: int, adding: bool) -> list[Subset]:
-    return [moved for column in range(columns) if (column in subset) != adding and (moved := subset ^ {column})]
-
-
-def greedy_ends(score: Score, columns: int, adding: bool) -> set[Subset]:
-    """With any choice among equals: where the accuracy stops rising, or the best set on the way to the other end."""
-
-    def paths(subset: Subset) -> Iterator[list[Subset]]:
-        options = moves(subset, columns, adding)
-        best = max(map(score, options), default=0)
-        for option in options:
-            if score(option) >= best - _TIE:
-                yield from ([subset, *rest] for rest in paths(option))
-        if not options:
-            yield [subset]
-
-    ends = set()
-    for path in paths(frozenset() if adding else frozenset(range(columns))):
-        path = [subset for subset in path if subset]
-        scores = [*map(score, path), 0]
-        ends |= {subset for subset, own in zip(path, scores, strict=False) if own >= max(scores) - _TIE}
-        for subset, own, following in zip(path, scores, scores[1:], strict=False):
-            if following <= own + _TIE:
-                ends.add(subset)
-            if following < own - _TIE:
-                break
-    return ends
+VALID_ASCENTS = [Ascent(summed=summed, intercept=intercept) for intercept in (True, False) for summed in (False, True)]
+ASCENTS = [
+    Way(replace(ascent, slip=way.value), way.mistake, advice=way.advice, credit=way.credit)
+    for way in (Way(NO_SLIP), *ASCENT_SLIPS)
+    for ascent in VALID_ASCENTS
+]
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class Selection:
     """One problem of feature selection. Its accuracies are worked out once for the whole class."""
 
     X: np.ndarray
@@ -90,15 +100,59 @@ class Search:
     iterations: int
     rate: float
 
-    @functools.cache  # noqa: B019  The few searches last as long as the rubric.
-    def score(self, way: Way, slip: str, subset: Subset) -> float:
-        return way.accuracy(self.X[:, sorted(subset)], self.y, self.folds, self.iterations, self.rate, slip)
+    @property
+    def columns(self) -> Subset:
+        return frozenset(range(self.X.shape[1]))
 
-    def ends(self, way: Way, adding: bool, slip: str = "") -> set[Subset]:
-        return greedy_ends(functools.partial(self.score, way, slip), self.X.shape[1], adding)
+    @functools.cache  # noqa: B019  The few problems last as long as the rubric.
+    def score(self, ascent: Ascent, fold_slip: str, subset: Subset) -> float:
+        """Return the cross-validated accuracy of these columns."""
+        X = self.X[:, sorted(subset)]
+        return ascent.accuracy(X, self.y, self.folds, iterations=self.iterations, rate=self.rate, fold_slip=fold_slip)
 
-    def is_peak(self, way: Way, adding: bool, subset: Subset) -> bool:
-        """Whether no single step improves on it, and for elimination all the columns do not either."""
-        columns = self.X.shape[1]
-        rivals = [*moves(subset, columns, adding), *([] if adding else [frozenset(range(columns))])]
-        return all(self.score(way, "", rival) <= self.score(way, "", subset) + _TIE for rival in rivals)
+    def ends(self, ascent: Ascent, *, adding: bool, fold_slip: str = NO_SLIP) -> set[Subset]:
+        """Return every set of columns on which a greedy search may end, with any choice among equally good steps."""
+        score = functools.partial(self.score, ascent, fold_slip)
+        start = frozenset() if adding else self.columns
+        ends = set()
+        for path in self._greedy_paths(start, score, adding=adding):
+            ends |= _stops_on([subset for subset in path if subset], score)
+        return ends
+
+    def is_peak(self, ascent: Ascent, subset: Subset, *, adding: bool) -> bool:
+        """Tell whether no single step improves on these columns, and for elimination all the columns do not either."""
+        rivals = self._steps_from(subset, adding=adding)
+        if not adding:
+            rivals.append(self.columns)
+        own = self.score(ascent, NO_SLIP, subset)
+        return all(self.score(ascent, NO_SLIP, rival) <= own + TIE for rival in rivals)
+
+    def _steps_from(self, subset: Subset, *, adding: bool) -> list[Subset]:
+        """List the sets with one column more, or with one fewer as long as one is left."""
+        if adding:
+            return [subset | {column} for column in self.columns - subset]
+        return [subset - {column} for column in subset if len(subset) > 1]
+
+    def _greedy_paths(self, subset: Subset, score: Score, *, adding: bool) -> Iterator[list[Subset]]:
+        """Yield each sequence of sets that takes a best step every time, until there is no step left."""
+        steps = self._steps_from(subset, adding=adding)
+        if not steps:
+            yield [subset]
+            return
+        best = max(map(score, steps))
+        for step in steps:
+            if score(step) >= best - TIE:
+                for rest in self._greedy_paths(step, score, adding=adding):
+                    yield [subset, *rest]
+
+
+def _stops_on(path: list[Subset], score: Score) -> set[Subset]:
+    """Return the best sets on a path, and each at which the accuracy stops rising before it has ever fallen."""
+    scores = [score(subset) for subset in path]
+    stops = {subset for subset, own in zip(path, scores, strict=True) if own >= max(scores) - TIE}
+    for subset, own, following in zip(path, scores, [*scores[1:], 0], strict=True):
+        if following <= own + TIE:
+            stops.add(subset)
+        if following < own - TIE:
+            break
+    return stops

@@ -5,29 +5,33 @@ import numpy as np
 from grader import Calls, Data, Limits, Module
 
 from . import tables
-from .tables import HORSEPOWER, MPG, TRAINING_CARS, TRAINING_PATIENTS
+from .tables import ACCELERATION, HORSEPOWER, MPG, TRAINING_CARS, TRAINING_PATIENTS
 
 module = Module("main.py", limits=Limits(cpu=3))
 
 
 def in_turn(rows: int, k: int) -> list[np.ndarray]:
+    """Deal the rows into k folds, one at a time."""
     return [np.arange(first, rows, k) for first in range(k)]
 
 
 def _cars_off_by_two() -> np.ndarray:
-    """MPG is a multiple of the acceleration, and 2 more for the test cars."""
+    """Make cars whose MPG is a multiple of their acceleration, and 2 more for the test cars."""
     table = cars.copy()
-    table[:, MPG] = 1.5 * table[:, MPG - 2] + 2 * (np.arange(len(table)) >= TRAINING_CARS)
+    table[:, MPG] = 1.5 * table[:, ACCELERATION]
+    table[TRAINING_CARS:, MPG] += 2
     return table
 
 
 def _two_engines() -> np.ndarray:
+    """Make cars with only two values of horsepower, so that no rank is above 2."""
     table = cars[:10].copy()
     table[:, HORSEPOWER] = [1, 3] * 5
     return table
 
 
 cars = tables.cars(1, 320)
+# Only column 2 tells the classes apart.
 X, y = tables.people(1, 48, [0, 0, 9, 0])
 X /= X.std(axis=0)
 folds = in_turn(48, 4)
@@ -51,4 +55,8 @@ curves = Calls(module, "q2_3_curves", [(np.array([0.35, 0.9, 0.1, 0.6, 0.75]), n
 linear_svm = Calls(module, "q3_3_linear_svm", [(*patients, [0.0001, 0.1, 0.0003])])
 rbf_svm = Calls(module, "q3_4_rbf_svm", [(*patients, [2.0, 0.0625, 0.5])])
 
-every = [each for each in list(globals().values()) if isinstance(each, Calls)]
+every = [
+    *(read, rank, regression, plot, ranks, polynomials, with_year),
+    *(split, dealing, train, tune, evaluate, forward, backward, curves),
+    *(linear_svm, rbf_svm),
+]

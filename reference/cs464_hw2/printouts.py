@@ -1,41 +1,47 @@
 """Find numbers anywhere in what a program prints, when no label says where they are."""
 
+from collections import Counter
+
 import numpy as np
 
 from grader import numbers_in
 
 # Solving ill-conditioned equations in another order moves a result by about this share.
-_NOISE = 1e-6
-_LEAD = 200
+NOISE = 1e-6
+LONGEST_LEAD = 200
 
 
 class Printout:
+    """The numbers in a program's output, each with the precision at which it is written."""
+
     def __init__(self, text: str) -> None:
+        numbers = list(numbers_in(text))
         self._text = text
-        written = [(each.value, each.unit, each.digits, each.offset) for each in numbers_in(text)]
-        self._values, units, self._digits, self._offsets = np.array(written, float).reshape(-1, 4).T
-        self._room = np.where(units < 1, 0.5 * units, 0)  # A whole number is taken as exact, or 0 would fit much.
+        self._values = np.array([number.value for number in numbers])
+        self._digits = np.array([number.digits for number in numbers])
+        self._offsets = np.array([number.offset for number in numbers], dtype=int)
+        # How far rounding may have moved each. A whole number is taken as exact, or 0 would stand for much.
+        self._rounding = np.array([number.unit / 2 if number.unit < 1 else 0 for number in numbers])
 
-    def _at(self, value: float, digits: int) -> np.ndarray:
-        near = np.abs(self._values - value) <= self._room + _NOISE * abs(value)
-        return np.flatnonzero(near & (self._digits >= digits))
-
-    def shows(self, values: np.ndarray, digits: int) -> bool:
-        """Whether each value stands somewhere, correctly rounded to at least so many significant digits."""
-        return all(self._at(value, digits).size for value in values.flat)
+    def shows(self, values: np.ndarray, *, digits: int) -> bool:
+        """Tell whether each value stands somewhere, correctly rounded to at least so many significant digits."""
+        return all(self._offsets_of(value, digits).size for value in values.flat)
 
     def leads(self, value: float) -> list[str]:
-        """What stands before the value on its line, wherever it is shown."""
-        starts = (int(self._offsets[index]) for index in self._at(value, 3))
-        return [self._text[max(start - _LEAD, 0) : start].rpartition("\n")[2] for start in starts]
+        """List what stands before the value on its line, wherever it is shown."""
+        leads = [self._text[max(offset - LONGEST_LEAD, 0) : offset] for offset in self._offsets_of(value, digits=3)]
+        return [lead.rpartition("\n")[2] for lead in leads]
 
     def has_whole(self, number: object) -> bool:
+        """Tell whether this is a whole number that stands somewhere."""
         return isinstance(number, int) and abs(number) < 2**53 and bool((self._values == number).any())
 
     def has_together(self, counts: np.ndarray) -> bool:
-        """Whether these counts stand in any order with few other numbers between them, as in a table with headings."""
-        span, wanted = 2 * counts.size, dict(zip(*np.unique(counts, return_counts=True), strict=True))
-        return any(
-            all((self._values[start : start + span] == count).sum() >= times for count, times in wanted.items())
-            for start in np.flatnonzero(np.isin(self._values, counts))
-        )
+        """Tell whether these counts stand in any order with few numbers between them, as in a table with headings."""
+        wanted = Counter(counts.ravel().tolist())
+        starts = np.flatnonzero(np.isin(self._values, counts))
+        return any(wanted <= Counter(self._values[start : start + 2 * counts.size].tolist()) for start in starts)
+
+    def _offsets_of(self, value: float, digits: int) -> np.ndarray:
+        is_near = np.abs(self._values - value) <= self._rounding + NOISE * abs(value)
+        return np.asarray(self._offsets[is_near & (self._digits >= digits)])

@@ -6,14 +6,15 @@ import numpy as np
 
 from grader import Dataset
 
-HORSEPOWER, YEAR, MPG = 2, 5, 6
+# The columns of the cars.
+HORSEPOWER, WEIGHT, ACCELERATION, YEAR, MPG = 2, 3, 4, 5, 6
 TRAINING_CARS, TRAINING_PATIENTS = 300, 500
 BENIGN, MALIGNANT = 2, 4
 CARS, PATIENTS = "carbig.csv", "UCI_Breast_Cancer.csv"
 
 
 def cars(seed: int, rows: int = 392) -> np.ndarray:
-    """In order of model year, as in the real file, so that the test cars are those of the last three years."""
+    """Make cars in order of model year, as in the real file, so that the test cars are those of the last years."""
     normal = np.random.RandomState(seed).normal  # Its stream is the same in every numpy.
     year = np.interp(np.arange(rows), [0, TRAINING_CARS, rows - 1], [70, 80, 82.99]).astype(int)
     size = np.clip(normal(size=rows) - (year - 76) / 10, -2, 2.2)
@@ -28,26 +29,27 @@ def cars(seed: int, rows: int = 392) -> np.ndarray:
 
 
 def people(seed: int, rows: int, shifts: list[float]) -> tuple[np.ndarray, np.ndarray]:
-    """Features of unit spread, whose means differ by `shifts` between the classes, and labels."""
+    """Make features of unit spread, whose means differ by `shifts` between the classes, and labels."""
     generator = np.random.RandomState(seed)
     y = generator.permutation(np.arange(rows) < 0.56 * rows).astype(int)
     return (generator.normal(size=(rows, len(shifts))) + np.outer(y - 0.5, shifts)).round(3), y
 
 
 def patients(seed: int, rows: int = 683, largest_id: int = 1_400_000) -> np.ndarray:
-    """Equal rows have equal labels, or a hard margin would not exist."""
+    """Make rows of an ID, nine features and a label. Equal rows have equal labels, or no hard margin would exist."""
     generator = np.random.RandomState(seed)
     ill = generator.uniform(size=(rows, 1)) < 0.35
     means = np.where(ill, [7.2, 6.6, 6.6, 5.6, 5.3, 7.6, 6, 5.9, 2.6], [3, 1, 1.1, 1, 2.1, 1, 2, 1, 0.8])
     noise = 0.7 * generator.normal(size=(rows, 1)) + 0.7 * generator.normal(size=(rows, 9))
     features = np.clip((means + np.where(ill, 2.8, 1.1) * noise).round(), 1, 10)
-    _, first, kind = np.unique(features, axis=0, return_index=True, return_inverse=True)
-    labels = np.where(ill[first[kind.ravel()]], MALIGNANT, BENIGN)
+    _, first_of_group, group = np.unique(features, axis=0, return_index=True, return_inverse=True)
+    labels = np.where(ill[first_of_group[group.ravel()]], MALIGNANT, BENIGN)
     return np.column_stack([generator.randint(1, largest_id, rows), features, labels])
 
 
 def as_csv(table: np.ndarray) -> bytes:
-    np.savetxt(text := io.BytesIO(), table, "%.10g", ",")
+    text = io.BytesIO()
+    np.savetxt(text, table, fmt="%.10g", delimiter=",")
     return text.getvalue()
 
 
@@ -60,10 +62,11 @@ def _labels() -> np.ndarray:
 
 
 def _spectra() -> np.ndarray:
-    """Most intensities are near 0.04, a few are hundreds of times that, and a tenth differ with the disease."""
+    """Make intensities of which most are near 0.04, a few are far higher, and a tenth differ with the disease."""
     generator = np.random.RandomState(464)
     level = 0.03 + np.exp(generator.normal(-4.3, 2, 4000)).clip(max=30)
-    shift = generator.normal(size=4000) * (generator.uniform(size=4000) < 0.1)
+    shift = generator.normal(size=4000)
+    shift[generator.uniform(size=4000) >= 0.1] = 0
     noise = generator.normal(size=(216, 4000)) + generator.normal(0, 0.5, (216, 1))
     return np.asarray(level + (0.01 + 0.22 * level) * (noise + np.outer(_labels() - 0.5, shift))).round(5)
 

@@ -1,27 +1,90 @@
-"""What kind of work a submission holds: the starter's functions, free-form code, or neither."""
+"""Tell what kind of work a submission holds: the starter's functions, free-form code, or neither."""
 
 import ast
-import dataclasses
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from grader import Calls, Check, Evidence, Finding, Notebook, Source, sources
+from grader import Calls, Cause, Check, Evidence, Finding, Notebook, Source, sources, wrap
 
 EVERY_SCRIPT = "**/*.py"
 # The starter's names hold their question, so that no free-form script has one by chance.
-_CONTRACT = re.compile(r"q([123])_([1-8])_[a-z_]+")
-_DATA_OF_PART = {1: "carbig", 2: "ovariancancer", 3: "breast_cancer"}
+STARTER_NAME = re.compile(r"q([123])_([1-8])_[a-z_]+")
+DATA_OF_PART = {1: "carbig", 2: "ovariancancer", 3: "breast_cancer"}
+MOST_FILES = 12
 
-Fallback = Callable[[Evidence], Finding]
+Judge = Callable[[Evidence], Finding]
+
+
+@dataclass(frozen=True)
+class Work:
+    """What a submission holds."""
+
+    written: frozenset[str]
+    """The starter's functions that are filled in."""
+    untouched: frozenset[str]
+    """Those that are still empty."""
+    free_form: bool
+    """Whether there is code on the homework's data besides the starter's functions."""
+    other_files: tuple[str, ...]
+    """Code that is no Python script: notebooks, and other languages."""
+
+
+def work_in(evidence: Evidence) -> Work:
+    """Survey the submission, once."""
+    return evidence.submission.remembered("work", lambda: _survey(evidence))
+
+
+def _survey(evidence: Evidence) -> Work:
+    written: set[str] = set()
+    defined: set[str] = set()
+    has_free_form_script = False
+    for source in python_files(evidence):
+        functions = _starter_functions(source, evidence.submission.files[source.path])
+        defined |= set(functions)
+        written |= {name for name, is_written in functions.items() if is_written}
+        if source.tree and not any(functions.values()) and any(data_named(source.tree)):
+            has_free_form_script = True
+    other_files = tuple(path for path in evidence.submission.code_files if not path.lower().endswith(".py"))
+    return Work(
+        written=frozenset(written),
+        untouched=frozenset(defined - written),
+        free_form=has_free_form_script or bool(other_files),
+        other_files=other_files,
+    )
+
+
+def _starter_functions(source: Source, code: bytes) -> dict[str, bool]:
+    """Find the starter's functions in a file, and whether each is filled in."""
+    found = {}
+    if source.tree is None:  # Then calling them shows the student the syntax error.
+        found = dict.fromkeys(re.findall(r"def (\w+)", code.decode(errors="replace")), True)
+    else:
+        for node in ast.walk(source.tree):
+            if isinstance(node, ast.FunctionDef):
+                found[node.name] = not all(map(_does_nothing, node.body))
+            elif isinstance(node, ast.Assign):
+                found |= {target.id: True for target in node.targets if isinstance(target, ast.Name)}
+            elif isinstance(node, ast.alias) and node.asname:
+                found[node.asname] = True
+    return {name.lower(): is_written for name, is_written in found.items() if question_of(name)}
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    is_docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    return is_docstring or isinstance(statement, ast.Pass | ast.Raise)
 
 
 def python_files(evidence: Evidence) -> list[Source]:
-    return sources(evidence.submission, EVERY_SCRIPT) if evidence.submission.candidates(EVERY_SCRIPT) else []
+    """List the submission's scripts, of which there may be none."""
+    if not evidence.submission.candidates(EVERY_SCRIPT):
+        return []
+    return sources(evidence.submission, EVERY_SCRIPT)
 
 
 def notebooks(evidence: Evidence) -> list[tuple[Notebook, Source]]:
-    """The handout names no file, so each notebook's run is made when it is found."""
+    """List each notebook's run and source. The handout names no file, so a run is made when its notebook is found."""
 
     def find() -> list[tuple[Notebook, Source]]:
         names = [PurePosixPath(path).name for path in evidence.submission.candidates("**/*.ipynb")]
@@ -31,87 +94,50 @@ def notebooks(evidence: Evidence) -> list[tuple[Notebook, Source]]:
 
 
 def question_of(function: str) -> tuple[int, int] | None:
-    match = _CONTRACT.fullmatch(function.lower())
-    return (int(match[1]), int(match[2])) if match else None
+    """Return the part and the question in the name of a starter's function, or None for any other name."""
+    match = STARTER_NAME.fullmatch(function.lower())
+    if match is None:
+        return None
+    return int(match[1]), int(match[2])
 
 
-def data_named(node: ast.AST) -> Iterator[tuple[int, int]]:
-    """Each line that names a part's data file, with the part. Docstrings do not count."""
-    remarks = {id(each.value) for each in ast.walk(node) if isinstance(each, ast.Expr)}
-    for each in ast.walk(node):
-        if isinstance(each, ast.Constant) and isinstance(each.value, str) and id(each) not in remarks:
-            yield from ((each.lineno, part) for part, name in _DATA_OF_PART.items() if name in each.value.lower())
+def data_named(code: ast.AST) -> Iterator[tuple[int, int]]:
+    """Yield each line that names a part's data file, with the part. Docstrings do not count."""
+    docstrings = {id(node.value) for node in ast.walk(code) if isinstance(node, ast.Expr)}
+    for node in ast.walk(code):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and id(node) not in docstrings:
+            for part, name in DATA_OF_PART.items():
+                if name in node.value.lower():
+                    yield node.lineno, part
 
 
-def _is_written(function: ast.FunctionDef) -> bool:
-    def idle(statement: ast.stmt) -> bool:
-        docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-        return docstring or isinstance(statement, ast.Pass | ast.Raise)
-
-    return not all(map(idle, function.body))
-
-
-def _functions(source: Source, code: bytes) -> dict[str, bool]:
-    """The starter's functions in a file, and whether each is filled in."""
-    if source.tree is None:  # Calling them shows the syntax error.
-        text = code.decode(errors="replace")
-        return {match[1].lower(): True for match in re.finditer(r"def (\w+)", text) if question_of(match[1])}
-    found = {}
-    for node in ast.walk(source.tree):
-        if isinstance(node, ast.FunctionDef):
-            found[node.name] = _is_written(node)
-        elif isinstance(node, ast.Assign):
-            found |= {target.id: True for target in node.targets if isinstance(target, ast.Name)}
-        elif isinstance(node, ast.alias) and node.asname:
-            found[node.asname] = True
-    return {name.lower(): written for name, written in found.items() if question_of(name)}
-
-
-@dataclasses.dataclass(frozen=True)
-class Work:
-    written: frozenset[str]
-    untouched: frozenset[str]
-    free_form: bool
-    """There is code on the homework's data besides the starter's functions."""
-    other_files: tuple[str, ...]
-    """Code that is no Python script: notebooks, and other languages."""
-
-
-def work_in(evidence: Evidence) -> Work:
-    submission = evidence.submission
-
-    def survey() -> Work:
-        files = [(source, _functions(source, submission.files[source.path])) for source in python_files(evidence)]
-        written = frozenset(name for _, functions in files for name in functions if functions[name])
-        others = tuple(path for path in submission.code_files if not path.lower().endswith(".py"))
-        loose = any(source.tree and not any(own.values()) and any(data_named(source.tree)) for source, own in files)
-        return Work(
-            written, frozenset(name for _, own in files for name in own) - written, loose or bool(others), others
-        )
-
-    return submission.remembered("work", survey)
+def files_to_read(evidence: Evidence) -> tuple[str, ...]:
+    """List what a person needs in order to mark a question: the code, or else the report, or else whatever is there."""
+    code = [*(source.path for source in python_files(evidence)), *work_in(evidence).other_files]
+    files = code or evidence.submission.candidates("*.pdf") or list(evidence.submission.files)
+    return tuple(files[:MOST_FILES])
 
 
 def by_hand(evidence: Evidence, why: str = "The starter's function for this is not there.") -> Finding:
-    """Leave a question to a person, with the files that they will need."""
-    submission = evidence.submission
-    others, scripts = work_in(evidence).other_files, [source.path for source in python_files(evidence)]
-    if not (files := (*scripts, *others) or tuple(submission.candidates("*.pdf")) or tuple(submission.files)):
-        return Finding(0, "Nothing was handed in.", cause="missing file")
-    return Finding(None, f"{why} A person will mark it from your code and report.", files=files[:12])
+    """Leave a question to a person."""
+    files = files_to_read(evidence)
+    if not files:
+        return Finding(0, "Nothing was handed in.", cause=Cause.MISSING_FILE)
+    return Finding(None, f"{why} A person will mark it from your code and report.", files=files)
 
 
-def either(by_function: Check, otherwise: Fallback = by_hand) -> Check:
-    """Judge the starter's function if the student wrote it, and their free-form work if not."""
+def if_written(by_function: Check, *, otherwise: Judge = by_hand, watch: Sequence[str] = ()) -> Check:
+    """Judge the starter's function if the student wrote it, and `otherwise` their free-form work."""
     name = next(run.function for run in by_function.runs if isinstance(run, Calls))
 
-    def judge(evidence: Evidence) -> Finding:
+    def judge(evidence: Evidence, inner: Check) -> Finding:
         work = work_in(evidence)
         if name in work.written:
-            return by_function.judge(evidence)
+            return inner.judge(evidence)
         if name in work.untouched and not work.free_form:
-            return Finding(0, f"`{name}` is not written yet.", cause="no code")
-        runnable = python_files(evidence) or notebooks(evidence)
-        return otherwise(evidence) if runnable else by_hand(evidence)
+            return Finding(0, f"`{name}` is not written yet.", cause=Cause.NO_CODE)
+        if python_files(evidence) or notebooks(evidence):
+            return otherwise(evidence)
+        return by_hand(evidence)
 
-    return dataclasses.replace(by_function, judge=judge)
+    return wrap(judge, by_function, watch=watch)

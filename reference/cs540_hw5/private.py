@@ -11,10 +11,19 @@ from .public import in_days, in_years, shortcuts, toy, why
 
 
 def ice_record(slope: float, seed: int) -> str:
-    """Made-up winters in consecutive years. A flat trend would be unfair: rounding gives its slope a sign."""
+    """Make up winters in consecutive years. A flat trend would be unfair: rounding gives its slope a sign."""
     noise = random.Random(seed).random
     rows = (f"{1931 + n},{round(88 + slope * n + 30 * (noise() - 0.5))}\n" for n in range(47))
     return "year,days\n" + "".join(rows)
+
+
+def sign_of_slope(Q3f: np.ndarray) -> str:
+    """Return the answer to Q5a that follows from these coefficients."""
+    if Q3f[1] < 0:
+        return "<"
+    if Q3f[1] > 0:
+        return ">"
+    return "="
 
 
 # A program sees its input's name, so the names tell it nothing.
@@ -33,7 +42,7 @@ checks = {
     "Q3e": printed("Q3e", *runs, follows=lambda Q3d, Q3a: Q3d @ Q3a.T),
     "Q3f": printed("Q3f", *runs, follows=lambda Q3e, Q3b: Q3e @ Q3b),
     "Q4": printed("Q4", *runs, follows=lambda Q3f: Q3f[0] + Q3f[1] * 2021, tolerance=in_days),
-    "Q5a": printed("Q5a", *runs, follows=lambda Q3f: "<" if Q3f[1] < 0 else ">" if Q3f[1] > 0 else "="),
+    "Q5a": printed("Q5a", *runs, follows=sign_of_slope),
     # A rising line reached zero in the past, so "never" is a fair thing to say of it.
     "Q6a": printed("Q6a", *runs, follows=lambda Q3f: -Q3f[0] / Q3f[1], tolerance=in_years, moot=[rising]),
     "banned": banned(shortcuts, *runs, why=why),
