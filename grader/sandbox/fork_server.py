@@ -15,14 +15,15 @@ from typing import Any, NoReturn
 
 from . import libraries, session
 from .confine import process
-from .runners import octave
+from .runners.table import RUNNERS
 
 
 def main(settings: dict[str, Any]) -> None:
+    """Get ready, and then fork a lane for each socket that the grader sends."""
     control = socket.socket(fileno=settings["control"])
     libraries.prepare(settings["libraries"], settings["watch"], warm=True)
     readable = process.readable_paths(settings["packages"])
-    process.server(readable, settings["user"], may_execute=settings["may_execute"])
+    confinement = process.Confinement(readable, settings["user"], may_execute=settings["may_execute"])
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     gc.collect()
     gc.freeze()  # A collection in a child would otherwise touch, and so copy, every page of the libraries.
@@ -32,23 +33,26 @@ def main(settings: dict[str, Any]) -> None:
         with socket.socket(fileno=descriptors[0]) as channel:
             if _fork() == 0:
                 control.close()
-                _lane(channel)
+                _lane(channel, confinement)
     os._exit(0)
 
 
 def _fork() -> int:
     parent = os.getpid()
-    if (pid := os.fork()) == 0:
+    pid = os.fork()
+    if pid == 0:
         process.die_with(parent)
     return pid
 
 
-def _lane(channel: socket.socket) -> NoReturn:
+def _lane(channel: socket.socket, confinement: process.Confinement) -> NoReturn:
+    """Fork one child after another, and tell the grader when each pauses and how it ends."""
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     try:
         while True:
-            if (pid := _fork()) == 0:
-                _child(channel)
+            pid = _fork()
+            if pid == 0:
+                _child(channel, confinement)
             _, status, usage = os.wait4(pid, os.WUNTRACED)
             while os.WIFSTOPPED(status):
                 _send(channel, paused=True)
@@ -58,13 +62,14 @@ def _lane(channel: socket.socket) -> NoReturn:
         os._exit(0)
 
 
-def _child(channel: socket.socket) -> NoReturn:
+def _child(channel: socket.socket, confinement: process.Confinement) -> NoReturn:
+    """Wait to be told a run's folder, and make that run."""
     try:
         folder = channel.recv(8192)
         if not folder:
             os._exit(0)
         request = session.enter(Path(os.fsdecode(folder)))
-        process.child(request["limits"], octave.grants(request) if request["kind"] == "octave" else [])
+        confinement.confine_run(request["limits"], RUNNERS[request["kind"]].grants(request))
         _send(channel, pid=os.getpid(), cpu=request["limits"]["cpu"])
     except Exception:
         _send(channel, fault=traceback.format_exc())

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 
+from . import record
+
 _callbacks: dict[str, list[Callable[[ModuleType], None]]] = {}
 
 
@@ -19,20 +21,32 @@ def for_each_module(package: str, callback: Callable[[ModuleType], None]) -> Non
 
 
 def when_loaded(name: str, callback: Callable[[ModuleType], None]) -> None:
-    for_each_module(name.partition(".")[0], lambda module: callback(module) if module.__name__ == name else None)
+    """Call back with the module of this name, once it has loaded."""
+
+    def if_named(module: ModuleType) -> None:
+        if module.__name__ == name:
+            callback(module)
+
+    for_each_module(name.partition(".")[0], if_named)
 
 
 class _Finder:
+    """Finds modules as Python does, and runs the callbacks after each has loaded."""
+
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         callbacks = _callbacks.get(name.partition(".")[0])
-        spec = PathFinder.find_spec(name, path, target) if callbacks else None
-        if callbacks and spec and spec.loader:
-            load = spec.loader.exec_module
+        if not callbacks:
+            return None
+        spec = PathFinder.find_spec(name, path, target)
+        # A student's file may have a library's name, and is no library.
+        if not spec or not spec.loader or record.is_in_folder(spec.origin or ""):
+            return None
+        load = spec.loader.exec_module
 
-            def exec_module(module: ModuleType) -> None:
-                load(module)
-                for callback in callbacks:
-                    callback(module)
+        def exec_module(module: ModuleType) -> None:
+            load(module)
+            for callback in callbacks:
+                callback(module)
 
-            vars(spec.loader)["exec_module"] = exec_module
+        vars(spec.loader)["exec_module"] = exec_module
         return spec

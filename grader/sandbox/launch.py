@@ -1,23 +1,28 @@
-"""The sandbox's entry point: `python launch.py SETTINGS`, as a fork server or for one plain run."""
+"""The sandbox's entry point: `python launch.py SETTINGS`, as a fork server or for one unconfined run."""
 
-import importlib
-import importlib.util
-import json
+import os
 import sys
-from pathlib import Path
 
 # A name that no student's module has.
 PACKAGE = "_grader_sandbox"
 
 
 def main() -> None:
-    here = Path(__file__).resolve().parent
+    """Load the sandbox under its own name, and hand over to the module that the settings name as `mode`."""
+    here = os.path.dirname(os.path.realpath(__file__))  # noqa: PTH120
+    sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) != here]
+    package = sys.modules[PACKAGE] = type(sys)(PACKAGE)
+    package.__path__ = [here]
+
+    # The log must see every import, so nothing is loaded before it.
+    __import__(f"{PACKAGE}.import_log")
+    package.import_log.install()
+    import importlib
+    import json
+
     settings = json.loads(sys.argv[1])
     packages = settings["packages"]
-    sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != here and entry not in packages] + packages
-    spec = importlib.util.spec_from_file_location(PACKAGE, here / "__init__.py")
-    assert spec is not None
-    sys.modules[PACKAGE] = importlib.util.module_from_spec(spec)
+    sys.path[:] = [entry for entry in sys.path if entry not in packages] + packages
     importlib.import_module(f"{PACKAGE}.{settings['mode']}").main(settings)
 
 

@@ -1,4 +1,7 @@
-"""The record of a run: one JSON event a line, written at once so that it survives the process."""
+"""The record of a run: one JSON event a line, written at once so that it survives the process.
+
+It also knows the run's folder, and so which code is the student's.
+"""
 
 import json
 import os
@@ -9,56 +12,65 @@ from types import FrameType
 
 Place = dict[str, object]
 
-# A process makes one run, and hooks that the server installed before the fork must find it.
-_descriptor: int | None = None
-_raw = _cell = 0
-_folder = "\0"
+_DEEPEST_STACK = 8
 # What IPython calls the code under `%time` and `%timeit`.
 _TIMED = ("<timed exec>", "<timed eval>", "<magic-timeit>")
+_SANDBOX = f"{Path(__file__).parent}{os.sep}"
+
+# These are global because hooks that the server installed before the fork must find them.
+_descriptor: int | None = None
+_arrays_descriptor = 0
+_cell = 0
+_folder = "\0"  # Before a run, no path starts with it.
 
 
 def begin(run: Path, work: Path) -> None:
-    global _descriptor, _raw, _folder
+    """Open the record in the folder `run`, for code that lies in `work`."""
+    global _descriptor, _arrays_descriptor, _folder
     flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0)
-    _descriptor, _raw = (os.open(run / name, flags, 0o600) for name in ("record", "arrays"))
+    _descriptor = os.open(run / "record", flags, 0o600)
+    _arrays_descriptor = os.open(run / "arrays", flags, 0o600)
     _folder = f"{work}{os.sep}"
 
 
+def active() -> bool:
+    """Tell whether a run has begun."""
+    return _descriptor is not None
+
+
+def emit(event: str, **fields: object) -> int:
+    """Write one event, and return its size in bytes. `event` names the class in `grader.observation` that reads it."""
+    if _descriptor is None:
+        return 0
+    if _cell:
+        fields = {"cell": _cell, **fields}
+    line = json.dumps({"event": event, **fields}, ensure_ascii=False, allow_nan=False)
+    try:
+        return os.write(_descriptor, f"{line}\n".encode(errors="replace"))
+    except OSError:  # The student's code closed it, and what it printed still counts.
+        return 0
+
+
+def append_raw(data: memoryview) -> int:
+    """Write an array's bytes beside the record, and return their offset."""
+    offset = os.lseek(_arrays_descriptor, 0, os.SEEK_END)
+    os.write(_arrays_descriptor, data)
+    return offset
+
+
 def begin_cell(number: int) -> None:
+    """Mark the events from here on as this cell's. 0 is for no cell."""
     global _cell
     _cell = number
 
 
 def cell_file() -> str:
-    """The name under which the current cell is compiled, which makes it one of the student's files."""
+    """Return the name under which the current cell is compiled, which makes it one of the student's files."""
     return f"{_folder}cell {_cell}"
 
 
 def work_file(name: str) -> Path:
     return Path(_folder, name)
-
-
-def append_raw(data: memoryview) -> int:
-    """Write an array's bytes beside the record, and return their offset."""
-    offset = os.lseek(_raw, 0, os.SEEK_END)
-    os.write(_raw, data)
-    return offset
-
-
-def active() -> bool:
-    return _descriptor is not None
-
-
-def emit(event: str, **fields: object) -> None:
-    if _descriptor is None:
-        return
-    line = json.dumps(
-        {"event": event, **({"cell": _cell} if _cell else {}), **fields}, ensure_ascii=False, allow_nan=False
-    )
-    try:
-        os.write(_descriptor, f"{line}\n".encode(errors="replace"))
-    except OSError:  # The student's code closed it, and what it printed still counts.
-        return
 
 
 def relative(text: str) -> str:
@@ -71,23 +83,38 @@ def is_in_folder(path: str) -> bool:
 
 
 def is_students(frame: FrameType) -> bool:
-    """Whether the frame runs a student's file, or text that one passed to `eval` or `exec`."""
+    """Tell whether the frame runs a student's file, or text that one passed to `eval` or `exec`."""
     while frame.f_code.co_filename == "<string>" and frame.f_back:
         frame = frame.f_back
     return frame.f_code.co_filename.startswith((_folder, *_TIMED))
 
 
+def is_sandboxes(frame: FrameType) -> bool:
+    """Tell whether the frame runs the sandbox's own code."""
+    return frame.f_code.co_filename.startswith(_SANDBOX)
+
+
 def places(lines: Iterable[tuple[str, int]]) -> list[Place]:
-    named = ((cell_file(), (line or 0) + 1) if file in _TIMED else (file, line) for file, line in lines)
-    own = [(file, line) for file, line in named if file.startswith(_folder)]
-    return [{"file": relative(file).replace(os.sep, "/"), "line": line or 1} for file, line in own[:8]]
+    """Return the first few of these files and lines that are the student's, as the record has them."""
+    found: list[Place] = []
+    for file, line in lines:
+        if file in _TIMED:  # Its lines are counted from the one after the magic.
+            file, line = cell_file(), (line or 0) + 1
+        if file.startswith(_folder):
+            found.append({"file": relative(file).replace(os.sep, "/"), "line": line or 1})
+            if len(found) == _DEEPEST_STACK:
+                break
+    return found
 
 
 def stack() -> list[Place]:
-    """Where the student's code is now, innermost line first."""
-    lines: list[tuple[str, int]] = []
-    frame: FrameType | None = sys._getframe(1)
+    """Return where the student's code is now, innermost line first."""
+    return places(_lines_from(sys._getframe(1)))
+
+
+def _lines_from(frame: FrameType | None) -> Iterable[tuple[str, int]]:
     while frame:
-        lines.append((frame.f_code.co_filename, frame.f_lineno))
+        file = frame.f_code.co_filename
+        if file.startswith(_folder) or file in _TIMED:  # Working out a line's number takes time.
+            yield file, frame.f_lineno
         frame = frame.f_back
-    return places(lines)

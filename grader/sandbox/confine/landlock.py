@@ -22,7 +22,7 @@ _RIGHTS = {
 
 
 def restrict(grants: Iterable[tuple[str, str]]) -> None:
-    """Each grant is a right and a path."""
+    """Keep this process to the grants, each a right and a path, for good."""
     ruleset = landlock.create_ruleset(landlock.RulesetAttr(handled_access_fs=_FILE_RIGHTS, scoped=_SCOPES))
     for right, path in grants:
         descriptor = os.open(path, os.O_PATH)

@@ -1,10 +1,15 @@
 """The system calls that student code may make. It is an allow-list, so a new kernel's calls stay shut."""
 
+import ctypes
 import errno
 import fcntl
 import os
+import resource
 import signal
+import socket
+import struct
 import termios
+from typing import Any
 
 import pyseccomp as seccomp
 from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NE, Arg
@@ -24,50 +29,125 @@ _HARMLESS = """
     restart_syscall pause alarm setitimer getitimer nanosleep clock_nanosleep
     clock_gettime clock_getres gettimeofday time times getrusage getrlimit sysinfo uname getrandom
     getpid getppid gettid getuid geteuid getgid getegid getgroups getresuid getresgid getpgrp
-    exit exit_group wait4 waitid recvmsg recvfrom getsockname getsockopt
+    exit exit_group wait4 waitid recvmsg recvfrom getsockname getpeername getsockopt shutdown
 """
-# The server needs these; `keep_to_one_process` narrows them in each run.
+# The server needs these; `OneProcessFilter` narrows them in each run.
 _NARROWED = "clone kill tgkill prlimit64 prctl seccomp landlock_create_ruleset landlock_add_rule landlock_restrict_self"
 # Any other call fails with ENOSYS, on which libc falls back. For these, "not permitted" is the clearer error.
-_REFUSED = "socket socketpair chmod fchmod fchmodat chown fchown lchown fchownat utimensat truncate"
-# Not F_SETOWN, which signals other processes, nor leases and locks, which hold them up.
+_REFUSED = "socket chmod fchmod fchmodat chown fchown lchown fchownat utimensat truncate"
+# An old libseccomp does not know these by name. Calls added since Linux 5.1 have one number on all common processors.
+_NUMBERS = {
+    "close_range": 436,
+    "faccessat2": 439,
+    "landlock_create_ruleset": 444,
+    "landlock_add_rule": 445,
+    "landlock_restrict_self": 446,
+}
+_UNKNOWN = -1
+
+# Not F_SETOWN, which signals other processes, nor leases, which hold them up.
 _FCNTL = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL)
 _IOCTL = (termios.TCGETS, termios.TIOCGWINSZ, termios.FIONREAD, termios.FIONBIO, termios.FIOCLEX, termios.FIONCLEX)
+# A run may change these for itself. The kernel lets it raise none past what the sandbox has set.
+_HARMLESS_LIMITS = (
+    resource.RLIMIT_AS,
+    resource.RLIMIT_CORE,
+    resource.RLIMIT_DATA,
+    resource.RLIMIT_NOFILE,
+    resource.RLIMIT_RSS,
+    resource.RLIMIT_STACK,
+)
+_LIMIT_COUNT = 16
 _CLONE_THREAD = 0x10000
+_SOCKET_TYPE = 0xF
 _INT = 0xFFFFFFFF
+
+_PR_SET_SECCOMP = 22
+_SECCOMP_MODE_FILTER = 2
+_INSTRUCTION_BYTES = 8
+_ANY_PID = 0x7A5B3C1D  # Stands for a run's process in the compiled filter. No real one is as high.
 
 
 def allow_only_the_harmless(may_execute: bool) -> None:
-    """With `may_execute` a process can become another program, which is held to the same rules."""
+    """Hold this process and all its children to the allow-list.
+
+    With `may_execute` a process can become another program, which is held to the same rules.
+    """
     rules = seccomp.SyscallFilter(ERRNO(errno.ENOSYS))
     for name in f"{_HARMLESS} {_NARROWED}".split():
-        rules.add_rule(ALLOW, name)
-    rules.add_rule(ALLOW if may_execute else ERRNO(errno.EPERM), "execve")
+        _add_if_known(rules, ALLOW, name)
     for name in _REFUSED.split():
-        rules.add_rule(ERRNO(errno.EPERM), name)
-    for name, commands in (("fcntl", _FCNTL), ("ioctl", _IOCTL)):
+        _add_if_known(rules, ERRNO(errno.EPERM), name)
+    rules.add_rule(ALLOW if may_execute else ERRNO(errno.EPERM), "execve")
+    for name, commands in (("fcntl", (*_FCNTL, fcntl.F_GETLK)), ("ioctl", _IOCTL)):
         for command in commands:
-            rules.add_rule(ALLOW, name, Arg(1, MASKED_EQ, _INT, command))
+            rules.add_rule(ALLOW, name, _int_is(1, command))
+
+    # A real lock on a library's file could hold up other processes. A run is one process and nobody else uses its
+    # folder, so it would get each lock that it asks for there, and it is told that it has.
+    for command in (fcntl.F_SETLK, fcntl.F_SETLKW):
+        rules.add_rule(ERRNO(0), "fcntl", _int_is(1, command))
+    rules.add_rule(ERRNO(0), "flock")
+
     # Before Linux 6.2, Landlock lets a file be truncated by opening it for reading with O_TRUNC.
     for name, flags in (("open", 1), ("openat", 2)):
         rules.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_TRUNC, 0))
         for mode in (os.O_WRONLY, os.O_RDWR):
             rules.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_TRUNC | os.O_ACCMODE, os.O_TRUNC | mode))
+
+    # A pair of stream sockets, which asyncio needs, can reach only each other. A datagram socket could name another.
+    rules.add_rule(ALLOW, "socketpair", _int_is(0, socket.AF_UNIX), Arg(1, MASKED_EQ, _SOCKET_TYPE, socket.SOCK_STREAM))
     rules.add_rule(ALLOW, "sendto", Arg(4, EQ, 0))
     rules.add_rule(ERRNO(errno.ENOTSUP), "listxattr")  # The answer that `shutil.copy2` accepts.
     rules.load()
 
 
-def keep_to_one_process() -> None:
-    """Allow threads but no second process, so that every cap is exact and nothing can outlive the run."""
-    rules, refuse = seccomp.SyscallFilter(ALLOW), ERRNO(errno.EPERM)
-    rules.add_rule(refuse, "clone", Arg(0, MASKED_EQ, _CLONE_THREAD, 0))
-    for name, number in (("kill", 1), ("tgkill", 2)):
-        rules.add_rule(refuse, name, Arg(0, NE, os.getpid()))
-        # So a SIGKILL always comes from outside, and the grader may take it for the machine's fault.
-        rules.add_rule(refuse, name, Arg(number, MASKED_EQ, _INT, signal.SIGKILL))
-    rules.add_rule(refuse, "prlimit64", Arg(0, NE, 0))
-    rules.add_rule(refuse, "prlimit64", Arg(2, NE, 0))
-    rules.add_rule(refuse, "prctl")
-    rules.add_rule(refuse, "seccomp")
-    rules.load()
+class OneProcessFilter:
+    """Allows threads but no second process, so that every cap is exact and nothing can outlive the run.
+
+    The server compiles it once, and each run puts in its own process id.
+    """
+
+    def __init__(self) -> None:
+        rules = seccomp.SyscallFilter(ALLOW)
+        refuse = ERRNO(errno.EPERM)
+        rules.add_rule(refuse, "clone", Arg(0, MASKED_EQ, _CLONE_THREAD, 0))
+        for name, signal_argument in (("kill", 1), ("tgkill", 2)):
+            rules.add_rule(refuse, name, Arg(0, NE, _ANY_PID))
+            # So a SIGKILL always comes from outside, and the grader may take it for the machine's fault.
+            rules.add_rule(refuse, name, _int_is(signal_argument, signal.SIGKILL))
+        rules.add_rule(refuse, "prlimit64", Arg(0, NE, 0))
+        for limit in range(_LIMIT_COUNT):
+            if limit not in _HARMLESS_LIMITS:
+                rules.add_rule(refuse, "prlimit64", _int_is(1, limit), Arg(2, NE, 0))
+        rules.add_rule(refuse, "prctl")
+        rules.add_rule(refuse, "seccomp")
+
+        reading, writing = os.pipe()
+        with open(reading, "rb") as source:  # noqa: PTH123
+            with open(writing, "wb") as sink:  # noqa: PTH123
+                rules.export_bpf(sink)
+            self._program = source.read()
+        self._prctl = ctypes.CDLL(None, use_errno=True).prctl
+        self._prctl.argtypes = (ctypes.c_int, ctypes.c_ulong, ctypes.c_char_p, ctypes.c_ulong, ctypes.c_ulong)
+
+    def load(self) -> None:
+        program = self._program.replace(struct.pack("I", _ANY_PID), struct.pack("I", os.getpid()))
+        address = ctypes.cast(program, ctypes.c_void_p).value
+        sock_fprog = struct.pack("HP", len(program) // _INSTRUCTION_BYTES, address)
+        if self._prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, sock_fprog, 0, 0):
+            raise OSError(ctypes.get_errno(), "could not load the seccomp filter")
+
+
+def _add_if_known(rules: Any, action: int, name: str) -> None:
+    """Add a rule to the allow-list. A call that this libseccomp cannot name stays shut."""
+    number = seccomp.resolve_syscall(seccomp.Arch.NATIVE, name)
+    if number < 0:
+        number = _NUMBERS.get(name, number)
+    if number != _UNKNOWN:
+        rules.add_rule(action, number)
+
+
+def _int_is(position: int, value: int) -> Any:
+    """Return the condition that an argument of C's type `int`, whose upper bits the kernel ignores, has a value."""
+    return Arg(position, MASKED_EQ, _INT, value)

@@ -5,38 +5,52 @@ import traceback
 from typing import Any
 
 from .. import record, timer
+from ..default_libraries import DEFAULT_LIBRARIES
+from . import refusals
 
-_LIBRARIES = ("numpy", "pandas", "matplotlib", "scipy", "sklearn", "seaborn")
+_ENDINGS = ((timer.OutOfTime, "time"), (MemoryError, "memory"), (SystemExit, "exit"))
+_UTF_16 = "the file has null bytes, as when it is saved as UTF-16 (\"Unicode\"). Save it with the encoding UTF-8"
 
 
 def crash(error: BaseException) -> dict[str, Any]:
-    frames = list(traceback.walk_tb(error.__traceback__))[::-1]
+    """Return the fields of the `Crash` event for an error."""
+    # Innermost first, and without the sandbox's stand-ins for `open` and the like.
+    frames = [each for each in traceback.walk_tb(error.__traceback__) if not record.is_sandboxes(each[0])][::-1]
     lines = [(frame.f_code.co_filename, line) for frame, line in frames]
     if isinstance(error, SyntaxError):
         lines.insert(0, (error.filename or "", error.lineno or 1))
     return {
         "kind": "MemoryError" if isinstance(error, MemoryError) else type(error).__name__[:200],
-        "message": record.relative(_text(error.msg if isinstance(error, SyntaxError) else error)),
-        "because": _text(error.__cause__ or ""),
+        "message": _message(error),
+        "because": record.relative(_text(error.__cause__ or "")),
         "stack": record.places(lines),
         "raised_in": str(frames[0][0].f_globals.get("__name__", "")) if frames else "",
         "versions": versions(),
         "bases": [base.__name__[:200] for base in type(error).__mro__[:20]],
+        "refused": refusals.behind(error),
     }
 
 
 def outcome(error: BaseException | None) -> dict[str, Any]:
-    """How one cell or one call ended."""
+    """Return the fields that say how one cell or one call ended."""
     if error is None:
         return {}
-    kinds = ((timer.OutOfTime, "time"), (MemoryError, "memory"), (SystemExit, "exit"))
-    ending = next((name for kind, name in kinds if isinstance(error, kind)), "crash")
+    ending = next((name for kind, name in _ENDINGS if isinstance(error, kind)), "crash")
     return {"ending": ending, "crash": {"event": "Crash", **crash(error)}}
 
 
 def versions() -> dict[str, str]:
-    found = {name: str(getattr(sys.modules[name], "__version__", "")) for name in _LIBRARIES if name in sys.modules}
+    """Return the versions of Python and of the common libraries that are loaded."""
+    loaded = [name for name in DEFAULT_LIBRARIES.values() if name in sys.modules]
+    found = {name: str(getattr(sys.modules[name], "__version__", "")) for name in loaded}
     return {**found, "Python": sys.version.split()[0]}
+
+
+def _message(error: BaseException) -> str:
+    message = _text(error.msg if isinstance(error, SyntaxError) else error)
+    if message.startswith("source code") and message.endswith("cannot contain null bytes"):
+        return _UTF_16
+    return record.relative(message)
 
 
 def _text(thing: object) -> str:

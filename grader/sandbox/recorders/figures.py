@@ -1,9 +1,10 @@
-"""Follow a run's figures however they end, and record each one as it was when saved."""
+"""Follow a run's figures however they end, and record each one as it was when saved or shown."""
 
 import base64
 import contextlib
 import functools
 import io
+import math
 import os
 import sys
 from dataclasses import dataclass
@@ -12,19 +13,27 @@ from types import ModuleType
 from typing import Any
 
 from .. import imports, record
-from ..shortcuts import svg_figure
+from ..shortcuts import blank_pictures, drawable, svg_figure, switch
 from . import figure_data
 
-_HELD = 50
-_PICTURES = 12
-_PICTURE_BYTES = 2**20
+_MOST_FOLLOWED = 50
+_MOST_PICTURES = 12
+_LARGEST_PICTURE = 2**20
 _PICTURE_PIXELS = 900
-_DPI = 72
-_PLAIN_DPI = range(10, 1201)
+_PICTURE_DPI = 72
+_PICTURE_SUFFIXES = ("png", "jpg", "jpeg")
+
+# The grader reads only so much of a record, and figures must leave room for the events that come after them.
+_ROOM = 16 * 2**20
+_MOST_EVENTS = 10_000
+_BYTES_A_POINT = 44
+_THINNED_POINTS = 500
 
 
 @dataclass
 class _Followed:
+    """A figure that is still alive, with the place where it was made and its data as last recorded."""
+
     figure: Any
     number: int
     stack: list[record.Place]
@@ -32,85 +41,86 @@ class _Followed:
 
 
 _followed: dict[int, _Followed] = {}
-_blanks: dict[str, bytes] = {}
 _count = 0
-_by_cell = False
+_events = 0
+_room = _ROOM
 _pictures_left = 0
+_in_notebook = False
 _really_save: Any = None
 
 
 def install() -> None:
     imports.when_loaded("matplotlib.figure", _hook_figures)
-    imports.when_loaded("matplotlib.pyplot", _hook_pyplot)
 
 
-def begin(draw: bool) -> None:
+def begin_run(draw: bool) -> None:
+    """Start counting figures. With `draw`, the first few are also drawn for the feedback page."""
+    global _count, _events, _room, _pictures_left
+    _count = _events = 0
+    _room = _ROOM
+    _pictures_left = _MOST_PICTURES if draw else 0
+
+
+def stop_drawing() -> None:
     global _pictures_left
-    _pictures_left = _PICTURES if draw else 0
+    _pictures_left = 0
 
 
-def forget() -> None:
+def behave_as_in_jupyter() -> None:
+    global _in_notebook
+    _in_notebook = True
+
+
+def follow(figure: Any) -> _Followed:
+    """Give a new figure its number, and keep it until it is cleared or the run ends."""
     global _count
-    _count = 0
+    if len(_followed) >= _MOST_FOLLOWED:
+        _release(next(iter(_followed.values())))
+    _count += 1
+    _followed[id(figure)] = _Followed(figure, _count, record.stack())
+    return _followed[id(figure)]
 
 
-def finish(draw: bool = True) -> None:
-    for followed in list(_followed.values()):
-        _release(followed, draw)
-
-
-def show_by_cell() -> None:
-    global _by_cell
-    _by_cell = True
+def show() -> None:
+    """Do what `pyplot.show` does: in a script without a screen, nothing."""
+    if _in_notebook:
+        flush()
 
 
 def flush() -> None:
-    """What Jupyter does on `show` and after each cell: display every open figure, and close it."""
+    """Do what Jupyter does on `show` and after each cell: display every open figure, and close it."""
     for followed in list(_followed.values()):
-        _note(followed, draw=True)
+        _record_if_changed(followed, draw=True)
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
 
 
 def display(figure: Any) -> None:
+    """Record a figure that a notebook displays by itself."""
     if id(figure) in _followed:
-        _note(_followed[id(figure)], draw=True)
+        _record_if_changed(_followed[id(figure)], draw=True)
 
 
-def _hook_pyplot(pyplot: ModuleType) -> None:
-    from matplotlib.backend_bases import FigureCanvasBase, FigureManagerBase
-
-    switch = pyplot.switch_backend
-    switch("agg")
-    # A window toolkit that the student's laptop has is no reason to fail here.
-    vars(pyplot)["switch_backend"] = functools.wraps(switch)(lambda *_, **__: None)
-    vars(pyplot)["show"] = functools.wraps(pyplot.show)(lambda *_, **__: flush() if _by_cell else None)
-    FigureManagerBase.show = _nothing  # type: ignore[method-assign]
-    FigureCanvasBase.draw_idle = _nothing  # type: ignore[method-assign]  # `savefig` would draw twice.
-
-
-def _nothing(*args: Any, **kwargs: Any) -> None:
-    return None
+def finish(draw: bool = True) -> None:
+    """Record the figures that are left at the end of a run."""
+    for followed in list(_followed.values()):
+        _release(followed, draw)
 
 
 def _hook_figures(module: ModuleType) -> None:
-    from PIL import Image
-
     global _really_save
-    svg_figure.remember_settings(sys.modules["matplotlib"])
-    _really_save, clear = module.Figure.savefig, module.Figure.clear
-    for suffix, kind in (("png", "png"), ("jpg", "jpeg"), ("jpeg", "jpeg")):
-        Image.new("RGB", (8, 8), "white").save(blank := io.BytesIO(), kind)
-        _blanks[suffix] = blank.getvalue()
+    drawable.remember_settings(sys.modules["matplotlib"])
+    _really_save = module.Figure.savefig
+    really_clear = module.Figure.clear
 
-    @functools.wraps(clear)
-    def cleared(figure: Any, *args: Any, **kwargs: Any) -> Any:
-        """A figure's life runs from one `clear` to the next, and its constructor makes the first."""
+    # A figure's life runs from one `clear` to the next, and its constructor makes the first.
+    @functools.wraps(really_clear)
+    def clear(figure: Any, *args: Any, **kwargs: Any) -> Any:
         if id(figure) in _followed:
             _release(_followed[id(figure)])
         if record.active():
             follow(figure)
-        return clear(figure, *args, **kwargs)
+        return really_clear(figure, *args, **kwargs)
 
     @functools.wraps(_really_save)
     def savefig(figure: Any, fname: Any, **options: Any) -> None:
@@ -119,89 +129,104 @@ def _hook_figures(module: ModuleType) -> None:
         else:
             _really_save(figure, fname, **options)
 
-    module.Figure.clear, module.Figure.savefig = cleared, savefig
-
-
-def follow(figure: Any) -> _Followed:
-    global _count
-    if len(_followed) >= _HELD:
-        _release(next(iter(_followed.values())))
-    _count += 1
-    _followed[id(figure)] = _Followed(figure, _count, record.stack())
-    return _followed[id(figure)]
+    module.Figure.clear = clear
+    module.Figure.savefig = savefig
 
 
 def _release(followed: _Followed, draw: bool = True) -> None:
     del _followed[id(followed.figure)]
-    _note(followed, draw)
+    _record_if_changed(followed, draw)
 
 
-def _note(followed: _Followed, draw: bool) -> None:
+def _record_if_changed(followed: _Followed, draw: bool) -> None:
     """Record the figure if it has changed. A later cell may add to one that was closed, and display it again."""
     if followed.recorded is not None and not followed.figure.stale:
         return
     axes = figure_data.read(followed.figure)
     if axes and axes != followed.recorded:
         followed.recorded = axes
-        picture = _picture(followed.figure, _sketch(followed.figure)) if draw else None
-        record.emit("Figure", number=followed.number, axes=axes, stack=followed.stack, picture=picture)
+        picture = _picture(followed.figure, drawn=_as_svg(followed.figure)) if draw else None
+        _emit(followed.number, axes, stack=followed.stack, picture=picture)
     followed.figure.stale = False
 
 
 def _save(figure: Any, target: Any, options: dict[str, Any]) -> None:
-    import matplotlib
-
-    path = Path(os.fsdecode(target)) if isinstance(target, str | bytes | os.PathLike) else None
-    if path and not path.suffix and not options.get("format"):
-        path = path.with_name(f"{path.name.rstrip('.')}.{matplotlib.rcParams['savefig.format']}")
-    kind = str(options.get("format") or (path.suffix[1:] if path else "")).lower()
-    drawn = _sketch(figure) if _are_plain(options) else None
-    if _by_cell and path and not (path.parent.is_dir() and path.resolve().is_relative_to(Path.cwd())):
+    """Do what `savefig` does, and record the figure under the name of its file."""
+    path = _path_of(target, options)
+    drawn = _as_svg(figure)
+    if path and _in_notebook and not (path.parent.is_dir() and record.is_in_folder(str(path.resolve()))):
         path = None  # A notebook is handed in without the folders that stood beside it.
-    elif path and kind in _blanks and (drawn or not _pictures_left):
-        path.write_bytes(_blanks[kind])  # Nobody will see it, and drawing is most of a run's cost.
+    elif path:
+        suffix = str(options.get("format") or path.suffix[1:]).lower()
+        page_needs_file = _pictures_left and not drawn
+        if page_needs_file or not blank_pictures.write(figure, path, suffix, options):
+            _really_save(figure, target, **options)
+            if _pictures_left and suffix in _PICTURE_SUFFIXES and path.stat().st_size <= _LARGEST_PICTURE:
+                drawn = path.read_bytes()
     else:
         _really_save(figure, target, **options)
-        if path and kind in _blanks and path.stat().st_size <= _PICTURE_BYTES:
-            drawn = path.read_bytes()
+
     name = path or getattr(target, "name", None)
+    saved_as = ""
+    if isinstance(name, str | Path):
+        saved_as = record.relative(os.path.realpath(name)).replace(os.sep, "/")
     followed = _followed.get(id(figure)) or follow(figure)
     followed.recorded = figure_data.read(figure)
-    record.emit(
-        "Figure",
-        number=followed.number,
-        axes=followed.recorded,
-        stack=record.stack(),
-        saved_as=record.relative(str(Path(name).resolve())).replace(os.sep, "/")
-        if isinstance(name, str | Path)
-        else "",
-        picture=_picture(figure, drawn),
-    )
+    _emit(followed.number, followed.recorded, stack=record.stack(), saved_as=saved_as, picture=_picture(figure, drawn))
 
 
-def _are_plain(options: dict[str, Any]) -> bool:
-    """Whether `savefig` is sure to accept these options, so that no error is lost by not calling it."""
-    return (
-        options.keys() <= {"format", "dpi", "bbox_inches"}
-        and options.get("dpi", _DPI) in _PLAIN_DPI
-        and options.get("bbox_inches") in (None, "tight")
-    )
+def _path_of(target: Any, options: dict[str, Any]) -> Path | None:
+    """Return the path to which `savefig` writes, or None if it is given an open file."""
+    if not isinstance(target, str | bytes | os.PathLike):
+        return None
+    path = Path(os.fsdecode(target))
+    if path.suffix or options.get("format"):
+        return path
+    return path.with_name(f"{path.name.rstrip('.')}.{sys.modules['matplotlib'].rcParams['savefig.format']}")
 
 
-def _sketch(figure: Any) -> bytes | None:
-    return svg_figure.svg(figure) if _pictures_left else None
+def _emit(number: int, axes: list[dict[str, Any]], **fields: object) -> None:
+    """Write a figure's event. One that would take over half of the room left is thinned, and marked as cut."""
+    global _events, _room
+    _events += 1
+    if _events > _MOST_EVENTS:
+        return
+    if _size_of(axes) > _room / 2 or _events == _MOST_EVENTS:
+        axes = [{**each, "series": [_thinned(series) for series in each["series"]]} for each in axes]
+        fields["cut"] = True
+        if _size_of(axes) > _room / 2:
+            axes = []
+    _room -= record.emit("Figure", number=number, axes=axes, **fields)
+
+
+def _size_of(axes: list[dict[str, Any]]) -> int:
+    return sum(_BYTES_A_POINT * (len(series["x"]) + 2) for each in axes for series in each["series"])
+
+
+def _thinned(series: dict[str, Any]) -> dict[str, Any]:
+    step = max(math.ceil(len(series["x"]) / _THINNED_POINTS), 1)
+    marked = [index // step for index in series.get("marked", ()) if index % step == 0]
+    return {**series, "x": series["x"][::step], "y": series["y"][::step], "marked": marked}
+
+
+def _as_svg(figure: Any) -> bytes | None:
+    if _pictures_left and switch.is_on():
+        return svg_figure.svg(figure)
+    return None
 
 
 def _picture(figure: Any, drawn: bytes | None) -> str | None:
-    """The figure for the feedback page, drawn now if it has not been."""
+    """Return the figure's picture for the feedback page, in Base64. It is drawn now if it has not been."""
     global _pictures_left
     if not _pictures_left:
         return None
     _pictures_left -= 1
-    with contextlib.suppress(Exception):  # A figure that cannot be drawn is still judged by its data.
-        if not drawn:
-            dpi = min(_DPI, _PICTURE_PIXELS / max(figure.get_size_inches()))
-            _really_save(figure, buffer := io.BytesIO(), format="png", dpi=dpi, pil_kwargs={"compress_level": 1})
+    if not drawn:
+        with contextlib.suppress(Exception):  # A figure that cannot be drawn is still judged by its data.
+            dpi = min(_PICTURE_DPI, _PICTURE_PIXELS / max(figure.get_size_inches()))
+            buffer = io.BytesIO()
+            _really_save(figure, buffer, format="png", dpi=dpi, pil_kwargs={"compress_level": 1})
             drawn = buffer.getvalue()
-        return base64.b64encode(drawn).decode()
-    return None
+    if not drawn or len(drawn) > _room / 4:
+        return None
+    return base64.b64encode(drawn).decode()

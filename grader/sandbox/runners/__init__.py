@@ -1,1 +1,1 @@
-"""Run each kind of work: a script, a module, a notebook, a report or a MATLAB file."""
+"""Run each kind of work. `table` has one row for each kind, and each kind has a module."""

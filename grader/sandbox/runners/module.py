@@ -2,68 +2,91 @@
 
 import ast
 import codeop
+import importlib.util
 import sys
 import types
 import warnings
 from pathlib import Path
 from typing import Any
 
-from .. import record, streams, timer
+from .. import interpreter, record, streams, timer
 from ..recorders import errors
-from . import functions, script
+from . import calls, functions, import_path
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
-_MOMENT = 0.05
+# What a statement still gets once the file's time is used up.
+_SECONDS_A_DEFINITION = 2
+_SECONDS_A_STATEMENT = 0.05
 
 
-def run(request: dict[str, Any]) -> dict[str, Any]:
-    """Returns what may be called."""
+def run(request: dict[str, Any]) -> None:
+    timer.start()
     warnings.showwarning = _record_warning
     paths = [Path.cwd() / name for name in request["files"]]
-    for folder in dict.fromkeys(path.parent for path in paths[::-1]):
-        script.look_first_in(folder)
+    for folder in dict.fromkeys(path.parent for path in reversed(paths)):
+        import_path.put_first(folder)
     sys.argv = [request["entry"]]
     record.emit("Begin", step="import")
     # After a try that had to be killed, only the definitions are run.
-    seconds = [0 if "import" in request["skip"] else request["seconds"]]
-    variables: dict[str, Any] = {}
-    faults: list[BaseException] = []
+    loader = _Loader(seconds=0 if "import" in request["skip"] else request["seconds"])
+    callables: dict[str, Any] = {}
     with streams.captured() as output:
         for path in paths:
-            module = sys.modules.get(path.stem) or _load(path, seconds, faults)
-            variables = {name: each for name, each in vars(module).items() if callable(each)} | variables
-    outcome = errors.outcome(next(iter(faults), None))
-    record.emit("Returned", batch=functions.LOADING, output=output.text(), **outcome)
-    if request["main"] and (named := variables.get(paths[0].stem) or _named_like(request["main"], variables)):
-        variables.setdefault(request["main"], named)
-    return variables
+            module = sys.modules.get(path.stem) or loader.load(path)
+            callables = {name: each for name, each in vars(module).items() if callable(each)} | callables
+    record.emit("Returned", batch=functions.LOADING, output=output.text(), **errors.outcome(loader.first_error))
+    if main := request["main"]:
+        callables.setdefault(main, callables.get(paths[0].stem) or _named_like(main, callables))
+    calls.make_all(request, {name: each for name, each in callables.items() if each is not None})
 
 
-def _named_like(main: str, variables: dict[str, Any]) -> Any:
-    return next((each for name, each in variables.items() if name.startswith(f"{main}_")), None)
+def _named_like(main: str, callables: dict[str, Any]) -> Any:
+    return next((each for name, each in callables.items() if name.startswith(f"{main}_")), None)
 
 
-def _load(path: Path, seconds: list[float], faults: list[BaseException]) -> types.ModuleType:
-    module = sys.modules[path.stem] = types.ModuleType(path.stem)
-    module.__file__ = str(path)
-    try:
-        statements = ast.parse(path.read_bytes(), path).body
-    except (SyntaxError, ValueError) as error:
-        faults.append(error)
+class _Loader:
+    """Loads files within one allowance of time, and keeps the first error that any of them raised."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds_left = seconds
+        self.first_error: BaseException | None = None
+
+    def load(self, path: Path) -> types.ModuleType:
+        spec = importlib.util.spec_from_file_location(path.stem, path)
+        module = importlib.util.module_from_spec(spec) if spec else types.ModuleType(path.stem)
+        module.__file__ = str(path)
+        sys.modules[path.stem] = module
+        try:
+            tree = ast.parse(path.read_bytes(), path)
+        except (SyntaxError, ValueError) as error:
+            self._note(error)
+            return module
+        compiler = codeop.Compile()  # It remembers `from __future__`.
+        for statement in tree.body:
+            # By itself, any text would be taken for the module's docstring.
+            is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+            if statement is tree.body[0] or not is_text:
+                self._execute(statement, compiler, module)
         return module
-    compiler: Any = codeop.Compile()  # It remembers `from __future__`.
-    for statement in statements:
-        defines = isinstance(statement, _DEFINITIONS)
-        if seconds[0] <= 0 and not defines and any(isinstance(node, ast.Call) for node in ast.walk(statement)):
-            continue
-        limit = timer.Limit(max(seconds[0], 2 if defines else _MOMENT))
+
+    def _execute(self, statement: ast.stmt, compiler: Any, module: types.ModuleType) -> None:
+        if isinstance(statement, _DEFINITIONS):
+            limit = timer.Limit(max(self._seconds_left, _SECONDS_A_DEFINITION))
+        elif self._seconds_left > 0 or not any(isinstance(node, ast.Call) for node in ast.walk(statement)):
+            limit = timer.Limit(max(self._seconds_left, _SECONDS_A_STATEMENT))
+        else:
+            return
+        interpreter.start_stack_here()
         try:
             with limit:
-                exec(compiler(ast.Module([statement], []), str(path), "exec"), vars(module))
+                exec(compiler(ast.Module([statement], []), module.__file__, "exec"), vars(module))
         except BaseException as error:
-            faults.append(error)
-        seconds[0] -= limit.used
-    return module
+            self._note(error)
+        self._seconds_left -= limit.used
+
+    def _note(self, error: BaseException) -> None:
+        if self.first_error is None:
+            self.first_error = error
 
 
 def _record_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:

@@ -10,7 +10,7 @@ _OURS = Path(__file__).parent.with_name("octave")
 
 
 def grants(request: dict[str, Any]) -> list[tuple[str, str]]:
-    """Octave cannot use the descriptors that it inherits, so it must be able to open its channels by name."""
+    """Return Octave's rights. It cannot use the descriptors that it inherits, so it opens its channels by name."""
     program = Path(request["octave"])
     loaders = {line.split()[-1] for line in Path("/proc/self/maps").read_text().splitlines() if "/ld-" in line}
     folders = [_OURS, program.parent.parent / "share/octave", program.parent.parent / "lib"]

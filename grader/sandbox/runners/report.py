@@ -4,6 +4,7 @@ import logging
 import sys
 from typing import Any
 
+# With fewer characters a page than this, the pages are pictures.
 _TEXT_A_PAGE = 40
 
 

@@ -1,1 +1,13 @@
-"""Make runs faster without changing what they do."""
+"""Make runs faster without changing what they do.
+
+| Shortcut | Module |
+|---|---|
+| Libraries are loaded and exercised before the fork | `preload` |
+| Blank figures are built before the fork | `figure_pool` |
+| A plain figure is drawn for the page as SVG | `svg_figure` |
+| A saved picture that nobody looks at is left blank | `blank_pictures`, if `drawable` is sure of the figure |
+| A script's hidden runs follow its public run in one process | `shared_process` |
+
+`switch` says whether a run may take them. A shortcut that is about to show gives up through it, and the grader then
+makes the run again with none.
+"""

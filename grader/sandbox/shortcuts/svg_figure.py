@@ -11,6 +11,7 @@ from html import escape
 from typing import Any
 
 from ..recorders.figure_data import NOTHING, marked
+from . import drawable
 
 _POINTS = 2000
 _DASHES = {"-": (), "--": (3.7, 1.6), "-.": (6.4, 1.6, 1, 1.6), ":": (1, 1.65)}
@@ -18,18 +19,14 @@ _STEPS = {1: "M", 2: "L", 3: "Q", 4: "C"}
 _TICK = 3.5
 _TICK_OPTIONS = {"gridOn", "tick1On", "tick2On", "label1On", "label2On"}
 _DIGIT_WIDTH = 6.4
-_settings: dict[str, Any] = {}
 
 
 class _NotPlain(Exception):
-    pass
-
-
-def remember_settings(matplotlib: Any) -> None:
-    _settings.update(dict.copy(matplotlib.rcParams), backend=None)
+    """The figure has a part that only matplotlib can draw."""
 
 
 def svg(figure: Any) -> bytes | None:
+    """Return the figure as SVG, or None if it is not plain."""
     with contextlib.suppress(Exception):
         return "".join(_figure(figure)).encode()
     return None
@@ -41,9 +38,8 @@ def _require(*conditions: object) -> None:
 
 
 def _figure(figure: Any) -> Iterator[str]:
-    _require(dict.copy(sys.modules["matplotlib"].rcParams) | {"backend": None} == _settings)
+    _require(drawable.has_default_settings(), drawable.has_fixed_layout(figure))
     _require(len(figure.axes) == 1, figure.get_children() == [figure.patch, *figure.axes])
-    _require(type(figure.get_layout_engine()).__name__ in ("NoneType", "PlaceHolderLayoutEngine"))
     width, height = figure.get_size_inches() * 72
     yield f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}pt" height="{height:.0f}pt" '
     yield f'viewBox="0 0 {width:.1f} {height:.1f}" font-family="DejaVu Sans,Verdana,sans-serif" font-size="10">'

@@ -1,0 +1,65 @@
+"""Tell whether an error comes from something that the sandbox refuses, and that the student's machine allows."""
+
+import errno
+import os
+import traceback
+
+from .. import record
+
+_LONGEST_CHAIN = 10
+_REFUSALS = (errno.EPERM, errno.EACCES, errno.ENOSYS, errno.EXDEV, errno.ENOTSUP)
+_NETWORK = ("socket", "ssl", "http", "urllib", "urllib3", "requests")
+_PROCESSES = ("subprocess", "multiprocessing", "concurrent")
+
+_skipped_shell = False
+
+
+def note_skipped_shell() -> None:
+    """Remember that a notebook's shell command was left out, which may have made or fetched a file."""
+    global _skipped_shell
+    _skipped_shell = True
+
+
+def behind(error: BaseException | None) -> str:
+    """Return the kind of refusal that led to the error, as `Crash.refused` names them, or "" if none did.
+
+    Libraries and students often raise an error of their own in place of the system's, so those before it count too.
+    """
+    for _ in range(_LONGEST_CHAIN):
+        if error is None:
+            break
+        if kind := _kind_of(error):
+            return kind
+        error = error.__cause__ or error.__context__
+    return ""
+
+
+def _kind_of(error: BaseException) -> str:
+    if not isinstance(error, OSError):
+        return _kind_by_message(error)
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    package = str(frames[-1].f_globals.get("__name__")).partition(".")[0] if frames else ""
+    if package in _NETWORK:
+        return "network"
+    if package in _PROCESSES:
+        return "processes"
+    if error.errno not in _REFUSALS:
+        return "shell" if _skipped_shell else ""
+    if error.errno == errno.EXDEV:
+        return "moves"
+    if error.errno != errno.EACCES or not isinstance(error.filename, str | bytes | os.PathLike):
+        return "system"
+    paths = [os.path.realpath(os.fsdecode(path)) + os.sep for path in (error.filename, error.filename2) if path]
+    if all(map(record.is_in_folder, paths)):
+        return ""
+    return "machine" if paths[0].startswith(("/proc/", "/sys/")) else "files"
+
+
+def _kind_by_message(error: BaseException) -> str:
+    """Recognise the refusals that Python reports without the system's error number."""
+    message = error.args[0] if error.args and isinstance(error.args[0], str) else ""
+    if isinstance(error, ValueError) and message == "not allowed to raise maximum limit":
+        return "system"
+    if type(error).__module__ == "sqlite3" and message == "unable to open database file":
+        return "files"
+    return ""

@@ -1,0 +1,116 @@
+"""Make the rubric's calls of the student's functions, after the module or notebook that defines them has run."""
+
+import base64
+import builtins
+import functools
+import inspect
+import json
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from .. import codec, interpreter, record, seeds, streams
+from ..recorders import errors, figures
+from ..shortcuts import blank_pictures
+from . import functions
+
+
+def make_all(request: dict[str, Any], namespace: dict[str, Any]) -> None:
+    """Make the public calls, and then the hidden ones."""
+    figures.flush()
+    functions.stop_recording()
+    record.begin_cell(0)
+    seeds.report_use()
+    _make(request["calls"], namespace, request["skip"])
+    if request["hidden_calls"]:
+        blank_pictures.check_unread()
+        if request["confined"]:
+            # The grader takes all that the student may see, and only then writes the hidden inputs.
+            os.kill(os.getpid(), signal.SIGSTOP)
+        else:
+            record.emit("Begin", step="hidden calls")
+        figures.stop_drawing()
+        skip = {step.removeprefix("hidden "): ending for step, ending in request["skip"].items()}
+        _make(json.load(request["hidden_calls"]), namespace, skip)
+    record.emit("Begin", step="")
+
+
+def _make(batches: list[dict[str, Any]], namespace: dict[str, Any], skip: dict[str, str]) -> None:
+    """Make each batch's calls. `skip` has the ending of each function that an earlier try had to be killed in."""
+    for batch in batches:
+        name = batch["function"]
+        function = _look_up(name, namespace)
+        if name in skip or not callable(function):
+            for _ in batch["cases"]:
+                record.emit("Returned", batch=batch["number"], ending=skip.get(name, "missing"))
+        else:
+            _make_batch(batch, function, namespace)
+
+
+def _look_up(name: str, namespace: dict[str, Any]) -> Any:
+    """Return what has this name, or else the same name in another case."""
+    if name in namespace:
+        return namespace[name]
+    return next((value for key, value in list(namespace.items()) if str(key).lower() == name.lower()), None)
+
+
+def _make_batch(batch: dict[str, Any], function: Any, namespace: dict[str, Any]) -> None:
+    """Call one function with each case: a tuple of arguments, or one statement of a `Code`."""
+    name = batch["function"]
+    scope: dict[str, Any] = {}
+    for case in batch["cases"]:
+        record.emit("Begin", step=name)
+        statement = case.get("statement")
+        action, place = function, _place(function)
+        # The later statements of a `Code` go on with the values and variables of its first.
+        if not (statement and statement["before"]):
+            arguments = codec.decode(case["arguments"], with_pandas=True)
+            if statement:
+                scope = _definitions(namespace) | {name: function}
+                scope |= zip(statement["names"], arguments, strict=True)
+        if statement:
+            action = functools.partial(_evaluate, statement, scope)
+            place = _place(inspect.getattr_static(function, statement["calls"], None)) or place
+        stdout = sys.stdout
+        with streams.captured() as output:
+            outcome = _call(name, action, arguments, case, batch["seconds"])
+            streams.flush()
+            sys.stdout = stdout  # One call that leaves it redirected must not cost the later ones.
+        figures.flush()
+        seeds.report_use()
+        record.emit("Returned", batch=batch["number"], stack=place, output=output.text(), **outcome)
+
+
+def _definitions(namespace: dict[str, Any]) -> dict[str, Any]:
+    """Return the student's functions and classes. `len` and its like stay Python's own, whatever has those names."""
+    return {name: each for name, each in list(namespace.items()) if callable(each) and name not in vars(builtins)}
+
+
+def _evaluate(statement: dict[str, Any], scope: dict[str, Any], *_: object) -> Any:
+    return eval(compile(statement["source"], "<rubric>", "eval" if statement["is_expression"] else "exec"), scope)
+
+
+def _call(
+    name: str, function: Callable[..., Any], arguments: Any, case: dict[str, Any], seconds: float
+) -> dict[str, Any]:
+    """Make one call, and return the fields of its `Returned` event."""
+    try:
+        for file, content in case["files"].items():
+            record.work_file(file).write_bytes(base64.b64decode(content))
+        interpreter.start_stack_here()
+        result = functions.call_within(seconds, name, function, arguments, {})
+        # Encoding may run the student's code too, as when the result is a generator.
+        value = functions.call_within(seconds, name, codec.encode, [result], {"drain": True})
+        after = functions.call_within(seconds, name, codec.encode, [arguments], {})
+        is_unchanged = json.dumps(after) == json.dumps(case["arguments"])
+        return {"value": value, "arguments": None if is_unchanged else after}
+    except BaseException as error:
+        return errors.outcome(error)
+
+
+def _place(function: Any) -> list[record.Place]:
+    """Return where a function is defined, if that is in the student's code."""
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return record.places([(code.co_filename, code.co_firstlineno)]) if code else []

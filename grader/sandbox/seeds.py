@@ -1,0 +1,78 @@
+"""Start the random generators that the code does not seed from a fixed state, so that tomorrow's grade is today's.
+
+The state is one that no seed in a handout gives. Code that forgets to seed with 0 so gets other numbers than code that
+remembers.
+"""
+
+import functools
+import os
+import random
+import sys
+from types import ModuleType
+from typing import Any
+
+from . import imports, record
+
+_SEED = 0x9E3779B9 ^ int(os.environ.get("PYTHONHASHSEED", 0))
+
+# Stands in for the operating system's randomness, from which new generators seed themselves.
+_entropy = random.Random()
+_untouched: dict[str, object] = {}
+_used_entropy = False
+_reported = False
+
+
+def install() -> None:
+    seed = random.Random.seed
+
+    @functools.wraps(seed)
+    def seed_repeatably(generator: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(generator, _random_bits(128) if a is None else a, version)
+
+    random.Random.seed = seed_repeatably  # type: ignore[method-assign,assignment]
+    random.seed = random._inst.seed
+    imports.when_loaded("numpy.random", _pin_numpy)
+    imports.when_loaded("torch", lambda torch: torch.default_generator.manual_seed(_SEED))
+
+
+def begin_run() -> None:
+    global _used_entropy, _reported
+    _entropy.seed(_SEED + 1)
+    random.seed(_SEED)
+    _untouched["random"] = random.getstate()
+    if numpy_random := sys.modules.get("numpy.random"):
+        _pin_numpy(numpy_random)
+    _used_entropy = _reported = False
+
+
+def report_use() -> None:
+    """Record, once in a run, that it has seeded or drawn from a generator, so that its results may hang on chance."""
+    global _reported
+    if _reported:
+        return
+    numpy_random = sys.modules.get("numpy.random")
+    _reported = (
+        _used_entropy
+        or "torch" in sys.modules
+        or random.getstate() != _untouched["random"]
+        or (numpy_random is not None and _state_of(numpy_random) != _untouched.get("numpy"))
+    )
+    if _reported:
+        record.emit("UsedRandom")
+
+
+def _pin_numpy(numpy_random: ModuleType) -> None:
+    numpy_random.seed(_SEED)
+    numpy_random.bit_generator.randbits = _random_bits
+    _untouched["numpy"] = _state_of(numpy_random)
+
+
+def _state_of(numpy_random: ModuleType) -> object:
+    state = numpy_random.get_state(legacy=False)["state"]
+    return state.get("pos"), bytes(state.get("key", b""))
+
+
+def _random_bits(count: int) -> int:
+    global _used_entropy
+    _used_entropy = True
+    return _entropy.getrandbits(count)

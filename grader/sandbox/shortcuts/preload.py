@@ -1,0 +1,66 @@
+"""Load the libraries, and use them once, before the fork."""
+
+import contextlib
+import functools
+import importlib
+import io
+import sys
+from typing import Any
+
+from .. import import_log
+from . import figure_pool, svg_figure, switch
+
+NEEDED = ("IPython", "octave", "pypdf")
+"""Names that say what kind of run a server is for. They are no shortcut, and stay when the shortcuts are off."""
+
+
+def load(names: list[str]) -> None:
+    for name in names:
+        with contextlib.suppress(ImportError):  # The student's own import will say so.
+            if name == "seaborn":
+                _load_seaborn()
+            else:
+                importlib.import_module(name)
+    if not set(names) <= set(NEEDED):
+        switch.note_preloaded()
+
+
+def exercise(spare_figures: int) -> None:
+    """Do typical work, so that no run pays for lazy imports, font look-ups or unspecialised bytecode."""
+    for name in ("argparse", "csv", "encodings.utf_8_sig"):
+        importlib.import_module(name)
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    for kind in ("png", "jpg"):
+        if numpy := sys.modules.get("numpy"):
+            table = numpy.genfromtxt(io.StringIO("x,y\n1,2000\n3,5.5"), delimiter=",", skip_header=1)
+            str([str(numpy.linalg.inv(table.T @ table)), table.astype(int)])
+        if pandas := sys.modules.get("pandas"):
+            str(pandas.read_csv(io.StringIO("x,y\n1,2\n3,5"))["y"].to_numpy())
+        if pyplot:
+            pyplot.plot([1990, 1991, 1992], [120.0, 85.0, 99.0], "o-")
+            pyplot.xlabel("x")
+            pyplot.ylabel("y")
+            svg_figure.svg(pyplot.gcf())
+            pyplot.savefig(io.BytesIO(), format=kind)
+            pyplot.close()
+    if pyplot:
+        figure_pool.prepare(pyplot, spare_figures)
+
+
+def _load_seaborn() -> None:
+    """Load seaborn, without giving its colour maps to code that has not imported it."""
+    import matplotlib
+
+    before = set(matplotlib.colormaps)
+    importlib.import_module("seaborn")
+    added = set(matplotlib.colormaps) - before
+    registry: Any = type(matplotlib.colormaps)
+    look_up = registry.__getitem__
+
+    @functools.wraps(look_up)
+    def look_up_if_imported(colormaps: Any, name: Any) -> Any:
+        if isinstance(name, str) and name in added and not import_log.would_be_loaded("seaborn"):
+            switch.give_up_if_preloaded()
+        return look_up(colormaps, name)
+
+    registry.__getitem__ = look_up_if_imported
