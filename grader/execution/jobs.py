@@ -36,7 +36,7 @@ class Job:
     def write(self, folder: RunFolder, confined: bool) -> None:
         """Put into the run's folder what the process reads when it starts."""
         request = {
-            "encores": 0,
+            "follow_ups": 0,
             **self.request,
             "stdin": bool(self.stdin),
             "hidden_calls": self.has_hidden_inputs,

@@ -12,6 +12,7 @@ from pathlib import Path
 from grader.execution import Executor
 from grader.execution.environments import inventory
 from grader.execution.environments.environment import machine_settings
+from grader.execution.shortcuts import switch
 from grader.intake import Submission
 from grader.sandbox import codec
 
@@ -78,6 +79,7 @@ def setting_of(executor: Executor, confined: bool) -> bytes:
         [(str(path), path.stat().st_size, path.stat().st_mtime) for path in programs],
         inventory.installed_files(executor.python),
         executor.python.seed,
+        switch.are_on(),
         machine_settings(),
         inventory.engine(),
     )

@@ -14,6 +14,7 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
+    from contextlib import AbstractContextManager
     from types import FrameType
     from typing import Any
 
@@ -31,21 +32,21 @@ _real_import = builtins.__import__
 _by_module: dict[str, list[_Import]] = {}
 _by_run: set[_Import] = set()
 _in_run = False
+_while_loading: Callable[[str], AbstractContextManager[None]]
 
 
 def install() -> None:
     builtins.__import__ = _import
 
 
-def begin_run() -> None:
-    """From here on, what is imported counts as imported by the student's code."""
-    global _in_run
-    _in_run = True
+def begin_run(while_loading: Callable[[str], AbstractContextManager[None]]) -> None:
+    """Count what is imported from here on as imported by the student's code.
+
+    `while_loading` is given the name of each module that has yet to be loaded, and surrounds its import.
+    """
+    global _in_run, _while_loading
+    _in_run, _while_loading = True, while_loading
     _by_run.clear()
-
-
-def count_as_imported(name: str) -> None:
-    _by_run.add((name, ()))
 
 
 def would_be_loaded(name: str) -> bool:
@@ -76,7 +77,11 @@ def _modules_of(statement: _Import) -> Iterator[str]:
 
 def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
     try:
-        module = _real_import(name, globals, locals, fromlist, level)
+        if _in_run and not level and _must_load(name, fromlist):
+            with _while_loading(name):
+                module = _real_import(name, globals, locals, fromlist, level)
+        else:
+            module = _real_import(name, globals, locals, fromlist, level)
     except ModuleNotFoundError:
         if not any(provide(name) for provide in fallbacks):
             raise
@@ -89,6 +94,18 @@ def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = 
     elif not (globals and str(globals.get("__name__")).startswith(_SANDBOX)):
         _by_run.add(statement)
     return module
+
+
+def _must_load(name: str, members: Any) -> bool:
+    """Tell whether an import statement names a module, or a package's member, that is not there yet."""
+    if name not in sys.modules:
+        return True
+    if not members:
+        return False
+    namespace = getattr(sys.modules[name], "__dict__", {})
+    if "__path__" not in namespace:
+        return False
+    return any(member not in namespace and f"{name}.{member}" not in sys.modules for member in members)
 
 
 def _module_being_loaded(frame: FrameType) -> str:

@@ -1,11 +1,13 @@
 """Act on a library's modules whether they are loaded already or only later, by the student's code."""
 
+import contextlib
+import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 
-from . import record
+from . import record, timer
 
 _callbacks: dict[str, list[Callable[[ModuleType], None]]] = {}
 
@@ -28,6 +30,17 @@ def when_loaded(name: str, callback: Callable[[ModuleType], None]) -> None:
             callback(module)
 
     for_each_module(name.partition(".")[0], if_named)
+
+
+def while_loading(name: str) -> contextlib.AbstractContextManager[None]:
+    """Return a context that stops the student's time, if the module with this name is a library's."""
+    spec = PathFinder.find_spec(name.partition(".")[0])
+    if spec is None:
+        return contextlib.nullcontext()
+    places = [spec.origin] if spec.origin else list(spec.submodule_search_locations or ())
+    if any(record.is_in_folder(os.path.realpath(place)) for place in places):
+        return contextlib.nullcontext()
+    return timer.loading()
 
 
 class _Finder:

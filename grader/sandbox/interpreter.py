@@ -1,4 +1,4 @@
-"""Give student code the interpreter that it has at home: a user with a name, and a stack that starts at its own code."""
+"""Give student code what it has at home: a user with a name, and a stack that starts at its own code."""
 
 import contextlib
 import functools

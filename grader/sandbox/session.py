@@ -12,7 +12,7 @@ import threading
 from pathlib import Path
 from typing import Any, NoReturn
 
-from . import import_log, inputs, record, seeds, streams
+from . import import_log, imports, inputs, record, seeds, streams
 from .recorders import errors, figures
 from .runners.table import RUNNERS
 from .shortcuts import blank_pictures, shared_process, switch
@@ -44,6 +44,7 @@ def run(request: dict[str, Any]) -> NoReturn:
     status = 1
     try:
         switch.begin_run(on=request["shortcuts"])
+        blank_pictures.note_loaded_modules()
         if request["follow_ups"]:
             status = shared_process.run_all(request, _run_once)
         else:
@@ -81,7 +82,7 @@ def _begin(request: dict[str, Any]) -> None:
     streams.install(output_limit, overflow=functools.partial(_stop, "output"), trace=request["shown"])
     figures.begin_run(draw=request["shown"])
     seeds.begin_run()
-    import_log.begin_run()
+    import_log.begin_run(imports.while_loading)
     inputs.begin_run(
         names=request.get("inputs") or [],
         folder=RUNNERS[request["kind"]].start_folder(request),

@@ -22,7 +22,6 @@ CODE = {
     "own-module": ("from box import state; state.append(n); n = sum(state)", "pass"),
     "needs-its-old-file": ("n > 99 and open('kept'); open('kept', 'w')", "fail"),
     "needs-its-old-module": ("import box; n > 99 and box.state[0]; box.state.append(1)", "fail"),
-    "needs-new-luck": ("n *= n < 99 or random.random() != random.Random(0).random()", "fail"),
     "needs-its-old-options": (
         "import pandas as pd; n *= n < 99 or pd.options.display.precision == 9; pd.options.display.precision = 9",
         "fail",

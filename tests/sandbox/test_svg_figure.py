@@ -9,7 +9,7 @@ import pytest
 from matplotlib.figure import Figure
 from PIL import Image, ImageFilter
 
-from grader.sandbox.shortcuts import svg_figure
+from grader.sandbox.shortcuts import drawable, svg_figure
 
 X = np.arange(1990, 2010)
 Y = np.random.default_rng(1).normal(100, 20, 20)
@@ -38,7 +38,7 @@ OTHERS = {
 
 
 def figure_of(draw):
-    svg_figure.remember_settings(matplotlib)
+    drawable.remember_settings(matplotlib)
     figure = Figure(figsize=(6, 4), dpi=96)
     axes = figure.add_subplot(xlabel="Year", ylabel="Days")
     draw(axes)

@@ -1,6 +1,7 @@
 """The means with which a run makes itself: the submission, the inputs, and a way to do a job."""
 
 import dataclasses
+import functools
 import posixpath
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from dataclasses import dataclass
 from grader.execution.jobs import Execute, Job
 from grader.execution.raw_output import RawOutput
 from grader.execution.runtime import Runtime
+from grader.execution.shortcuts import switch
 from grader.intake import Submission
 from grader.source.files import is_notebook
 
@@ -43,12 +45,18 @@ class RunContext:
         }
         return own | {folder + name: data for name, data in given.items()}
 
+    def input_names(self) -> list[str] | None:
+        """Return the files that the code gets wherever it looks for them, or None if paths must be exact."""
+        if self.run.exact_paths:
+            return None
+        return [*self.inputs, *(data.name for data in self.run.data)]
+
     def on(self, files: Mapping[str, bytes]) -> Execute:
         """Return a function that does a job in a fresh folder with these files."""
         runtime = self.run.runtime(self.submission)
-        inputs = [] if self.run.exact_paths else [*self.inputs, *(data.name for data in self.run.data)]
 
         def execute(job: Job) -> Sequence[RawOutput]:
-            return self.execute(files, runtime, dataclasses.replace(job, request={**job.request, "inputs": inputs}))
+            job = dataclasses.replace(job, request={**job.request, "inputs": self.input_names()})
+            return switch.execute(functools.partial(self.execute, files), runtime, job, self.submission)
 
         return execute

@@ -10,7 +10,7 @@ from grader.execution.jobs import Job
 from grader.execution.languages import PYTHON
 from grader.execution.limits import Limits
 from grader.execution.runtime import Runtime
-from grader.execution.shared_process import observe_sharing
+from grader.execution.shortcuts.shared_process import observe_sharing
 from grader.intake import Submission
 from grader.observation import Observation
 from grader.source.files import root_of, sources

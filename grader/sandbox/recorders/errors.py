@@ -7,9 +7,10 @@ from typing import Any
 from .. import record, timer
 from ..default_libraries import DEFAULT_LIBRARIES
 from . import refusals
+from .library_errors import library_of
 
 _ENDINGS = ((timer.OutOfTime, "time"), (MemoryError, "memory"), (SystemExit, "exit"))
-_UTF_16 = "the file has null bytes, as when it is saved as UTF-16 (\"Unicode\"). Save it with the encoding UTF-8"
+_UTF_16 = 'the file has null bytes, as when it is saved as UTF-16 ("Unicode"). Save it with the encoding UTF-8'
 
 
 def crash(error: BaseException) -> dict[str, Any]:
@@ -27,6 +28,7 @@ def crash(error: BaseException) -> dict[str, Any]:
         "raised_in": str(frames[0][0].f_globals.get("__name__", "")) if frames else "",
         "versions": versions(),
         "bases": [base.__name__[:200] for base in type(error).__mro__[:20]],
+        "library": library_of(error),
         "refused": refusals.behind(error),
     }
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import importlib
 import os
 import re
 import sys
@@ -18,7 +17,7 @@ from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from .. import import_log, interpreter, record
+from .. import interpreter, record
 from ..recorders import figures, refusals
 
 _IDLE_LINE_MAGICS = ("pip", "conda", "mamba", "micromamba", "uv", "config", "pinfo", "pinfo2", "autoreload", "aimport")
@@ -105,8 +104,7 @@ class Kernel(InteractiveShell):
         return []
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
-        import_log.count_as_imported("matplotlib.pyplot")
-        importlib.import_module("matplotlib.pyplot")
+        __import__("matplotlib.pyplot")  # With no globals, it counts as the student's import.
         return None, "agg"
 
     def ask_exit(self) -> None:

@@ -28,11 +28,15 @@ _is_watching = False
 
 
 def prepare() -> None:
-    """Make the pictures that most runs need. Call it last before the fork."""
-    global _modules_at_start
+    """Make the pictures that most runs need."""
     if "PIL.Image" in sys.modules:
         for file_format in _FORMATS.values():
             _picture(file_format, 100)
+
+
+def note_loaded_modules() -> None:
+    """Take the modules that are loaded now for the sandbox's, and any later ones for the student's."""
+    global _modules_at_start
     _modules_at_start = len(sys.modules)
 
 

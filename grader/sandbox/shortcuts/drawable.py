@@ -19,7 +19,8 @@ _settings: dict[str, Any] = {}
 
 def remember_settings(matplotlib: Any) -> None:
     """Take matplotlib's present settings for the default ones."""
-    _settings.update(dict.copy(matplotlib.rcParams))
+    for name, value in dict.items(matplotlib.rcParams):
+        _settings[name] = value[:] if isinstance(value, list) else value  # Code may change a list in place.
     del _settings["backend"]
 
 

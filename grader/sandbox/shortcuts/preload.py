@@ -10,9 +10,6 @@ from typing import Any
 from .. import import_log
 from . import figure_pool, svg_figure, switch
 
-NEEDED = ("IPython", "octave", "pypdf")
-"""Names that say what kind of run a server is for. They are no shortcut, and stay when the shortcuts are off."""
-
 
 def load(names: list[str]) -> None:
     for name in names:
@@ -21,7 +18,7 @@ def load(names: list[str]) -> None:
                 _load_seaborn()
             else:
                 importlib.import_module(name)
-    if not set(names) <= set(NEEDED):
+    if not set(names) <= set(switch.NEEDED_LIBRARIES):
         switch.note_preloaded()
 
 

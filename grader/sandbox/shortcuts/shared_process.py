@@ -1,7 +1,7 @@
 """Run a script again, on each hidden input, in the process of its public run.
 
-The grader asks for this only for a script that cannot change a library, as `grader.execution.shortcuts` tells from
-its source. So only what such a script does leave behind is undone here.
+The grader asks for this only for a script that cannot change a library, as `sharing_rules` tells from its
+source. So only what such a script does leave behind is undone here.
 """
 
 import contextvars
@@ -11,6 +11,7 @@ import os
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,7 @@ class _StartingState:
     def __init__(self) -> None:
         self._folder = Path.cwd()
         self._path = sys.path[:]
+        self._filters = warnings.filters[:]
         self._module_count = len(sys.modules)
         self._matplotlib = sys.modules.get("matplotlib")
         self._settings = dict.copy(self._matplotlib.rcParams) if self._matplotlib else {}
@@ -53,6 +55,8 @@ class _StartingState:
         os.chdir(self._folder)
         os.lseek(0, 0, os.SEEK_SET)
         sys.path[:] = self._path
+        warnings.resetwarnings()
+        vars(warnings)["filters"][:] = self._filters
         self._forget_students_modules()
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")

@@ -7,6 +7,8 @@ from .. import record
 
 GAVE_UP = "GaveUpShortcuts"
 """The event that ends the record of a run which must be made again without shortcuts."""
+NEEDED_LIBRARIES = ("IPython", "pypdf")
+"""What the runners themselves use. To load these ahead is no shortcut."""
 
 _on = False
 _preloaded = False

@@ -8,20 +8,24 @@ from dataclasses import dataclass
 
 import msgspec
 
+from grader.execution.folder import RunFolder
+from grader.execution.jobs import HiddenInputGate, Job
+from grader.execution.raw_output import RawOutput
+from grader.execution.runs.context import RunContext
+from grader.execution.runs.run import Run
 from grader.observation import Ending, Observation
+from grader.source.files import sources
 
-from .folder import RunFolder
-from .jobs import HiddenInputGate, Job
-from .raw_output import RawOutput
-from .runs.context import RunContext
-from .runs.run import Run
+from . import switch
+from .sharing_rules import may_share
 
 
 @dataclass(frozen=True)
 class FollowUpRun:
     """A hidden run of the same script, to be made in the same process if all before it end normally."""
 
-    args: Sequence[str]
+    request: Mapping[str, object]
+    """Where its request differs from that of the first run."""
     stdin: str
     files: Mapping[str, bytes]
 
@@ -45,15 +49,15 @@ def observe_sharing(
 ) -> dict[Run, Observation]:
     """Do a script's job, and after it the runs of `followers`, each with its arguments.
 
-    A follower that does not come to its normal end in the shared process is made again by itself.
+    They share its process if that is safe. One that does not come to its normal end there is made again by itself.
     """
-    if context.settings["confined"]:
-        follow_ups = [FollowUpRun(args, run.stdin, context.alone(run).files(root)) for run, args in followers.items()]
-        request = {**job.request, "encores": len(follow_ups)}
+    if switch.are_on() and context.settings["confined"] and may_share(sources(context.submission, context.run.entry)):
+        follow_ups = [_follow_up(context.alone(run), args, root) for run, args in followers.items()]
+        request = {**job.request, "follow_ups": len(follow_ups)}
         job = SharedJob(request, job.limits, stdin=job.stdin, follow_ups=follow_ups)
-        first, *rest = (output.observation() for output in context.on(context.files(root))(job))
-    else:
-        first, rest = context.on(context.files(root))(job)[0].observation(), []
+    outputs = context.on(context.files(root))(job)
+    first = outputs[0].observation()
+    rest = [output.observation() for output in outputs[1:]] if isinstance(job, SharedJob) else []
     shared = {run: seen for run, seen in zip(followers, rest, strict=False) if seen.finished}
     observed = {context.run: first}
     for run in followers:
@@ -62,6 +66,10 @@ def observe_sharing(
         else:
             observed |= run.observe(context.alone(run))
     return observed
+
+
+def _follow_up(context: RunContext, args: Sequence[str], root: str) -> FollowUpRun:
+    return FollowUpRun({"args": args, "inputs": context.input_names()}, context.run.stdin, context.files(root))
 
 
 class SharedProcess(HiddenInputGate):
@@ -82,7 +90,7 @@ class SharedProcess(HiddenInputGate):
             self._done.append(self._output(0, None))
             try:
                 folder.refill(follow_up.files, follow_up.stdin)
-                request = json.dumps(follow_up.args).encode()
+                request = json.dumps(follow_up.request).encode()
             except (OSError, RecursionError):
                 # What the run left cannot be cleared away, so the rest are made separately.
                 self._over = True
