@@ -35,7 +35,7 @@ def _fit_pyplot(pyplot: ModuleType) -> None:
 
         return read_pixels
 
-    draw = FigureCanvasAgg.draw
+    draw: Any = FigureCanvasAgg.draw
 
     @functools.wraps(draw)
     def draw_now(canvas: Any) -> None:
@@ -43,7 +43,7 @@ def _fit_pyplot(pyplot: ModuleType) -> None:
         draw(canvas)
 
     FigureCanvasBase.draw_idle = draw_idle  # type: ignore[method-assign,assignment]
-    FigureCanvasAgg.draw = draw_now  # type: ignore[method-assign,assignment]
+    FigureCanvasAgg.draw = draw_now  # type: ignore[method-assign]
     for name in ("buffer_rgba", "tostring_argb", "tostring_rgb"):
         if hasattr(FigureCanvasAgg, name):
             setattr(FigureCanvasAgg, name, after_drawing(getattr(FigureCanvasAgg, name)))

@@ -133,7 +133,7 @@ class OneProcessFilter:
 
     def load(self) -> None:
         program = self._program.replace(struct.pack("I", _ANY_PID), struct.pack("I", os.getpid()))
-        address = ctypes.cast(program, ctypes.c_void_p).value
+        address = ctypes.cast(ctypes.c_char_p(program), ctypes.c_void_p).value
         sock_fprog = struct.pack("HP", len(program) // _INSTRUCTION_BYTES, address)
         if self._prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, sock_fprog, 0, 0):
             raise OSError(ctypes.get_errno(), "could not load the seccomp filter")

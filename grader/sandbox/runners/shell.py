@@ -1,5 +1,8 @@
 """IPython, set up as Jupyter's kernel is, but with no shell, installer or window behind it."""
 
+# IPython's own functions have no types.
+# mypy: allow-untyped-calls
+
 import asyncio
 import contextlib
 import os
@@ -83,8 +86,9 @@ class Kernel(InteractiveShell):
         name = name.partition("#")[0].strip()
         if name == "autoreload" and not self.rewrites_modules:
             return  # It takes time before each cell, and would find no module changed.
+        extensions: Any = self.extension_manager
         try:
-            self.extension_manager.load_extension(name)
+            extensions.load_extension(name)
         except ImportError as error:
             self.missing_extension = error
 
