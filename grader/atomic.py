@@ -1,10 +1,12 @@
 """Replace a file whole or not at all."""
 
 import contextlib
+import itertools
 import os
-import threading
 from collections.abc import Iterator
 from pathlib import Path
+
+_NUMBERS = itertools.count()  # One thread may be writing several files in a folder.
 
 
 @contextlib.contextmanager
@@ -13,7 +15,7 @@ def replacing(path: Path, only_writer: bool = False) -> Iterator[Path]:
 
     The `only_writer` of a folder always uses one temporary name, and so clears away what a killed writer left.
     """
-    name = ".partial" if only_writer else f".partial-{os.getpid()}-{threading.get_ident()}"
+    name = ".partial" if only_writer else f".partial-{os.getpid()}-{next(_NUMBERS)}"
     partial = path.with_name(name)
     try:
         yield partial

@@ -19,7 +19,7 @@ def export(
             exists=True,
             dir_okay=False,
             metavar="[GRADEBOOK]",
-            help="Your export from Canvas, Moodle, Blackboard or Brightspace. Without it, only feedback is written.",
+            help="The grades as you exported them from the platform. Without it, only feedback is written.",
         ),
     ] = None,
     column: Annotated[
@@ -36,13 +36,28 @@ def export(
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Change grades that the gradebook already has.")] = False,
     ignore_lateness: Annotated[
-        bool, typer.Option("--ignore-lateness", help="Export, with no penalty, work that is late by an unknown amount.")
+        bool,
+        typer.Option(
+            "--ignore-lateness", help="Export with no penalty where a time is unknown, or no deadline was given."
+        ),
+    ] = False,
+    allow_stand_in: Annotated[
+        bool, typer.Option("--allow-stand-in", help="Export marks that were made on a stand-in for the real data.")
     ] = False,
     partial: Annotated[
         bool, typer.Option("--partial", help="Export those who are ready, and list the others.")
     ] = False,
 ) -> None:
-    """Fill one column of your gradebook, and pack the feedback for Canvas or Moodle."""
-    from grader.commands.export import Choices, export
+    """Fill one column of your gradebook, and pack the feedback, if the platform takes it back."""
+    from grader.commands.export import ExportOptions, export
 
-    export(folder, gradebook, out, Choices(column, out_of, match or (), replace, ignore_lateness, partial))
+    options = ExportOptions(
+        column=column,
+        out_of=out_of,
+        matches=match or (),
+        replace=replace,
+        ignore_lateness=ignore_lateness,
+        allow_stand_in=allow_stand_in,
+        partial=partial,
+    )
+    export(folder, gradebook, out, options)

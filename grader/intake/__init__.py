@@ -1,4 +1,7 @@
-"""From what students hand in to a `Submission`: named bytes, within limits, with no links."""
+"""From what students hand in to a `Submission`: named bytes, within limits, with no links.
+
+`grids` and `tables` read saved tables, be they a student's or the instructor's.
+"""
 
 from .archives import Member, is_litter, printable, zip_member
 from .reading import Part, gather, read_submission, set_apart, students_in

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import IO
+from typing import IO, NamedTuple
 
 MAX_BYTES = 200 * 2**20
 MAX_ENTRIES = 20_000
@@ -23,8 +23,14 @@ _UNSUPPORTED = re.compile(r"\.(?:rar|7z)$", re.I)
 _LITTER = {"__macosx", "__pycache__", "node_modules", "venv", "site-packages", "thumbs.db", "desktop.ini"}
 _DAMAGED = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)
 
-# A name, a size, and how to open it; a link or a device cannot be opened.
-Member = tuple[str, int, Callable[[], IO[bytes] | None] | None]
+
+class Member(NamedTuple):
+    """An entry of an archive. A folder's name ends with a slash."""
+
+    name: str
+    size: int
+    open: Callable[[], IO[bytes] | None] | None
+    """None for a link or a device."""
 
 
 class Refused(Exception):
@@ -37,7 +43,7 @@ def is_litter(name: str) -> bool:
 
 
 def printable(name: str) -> str:
-    """A file's name as valid text, whatever bytes it was made of."""
+    """Return a file's name as valid text, whatever bytes it was made of."""
     return "".join(character if character.isprintable() or character in "\xa0\u202f" else "_" for character in name)
 
 
@@ -60,7 +66,9 @@ class Unpacker:
             raise Refused(f"It is larger than {MAX_BYTES // 2**20} MB when unpacked.")
 
     def add(self, path: str, data: bytes, nesting: int = 0) -> None:
-        if path.count("/") > MAX_DEPTH or len(path) > 900 or any(len(p.encode()) > 255 for p in path.split("/")):
+        """Add a file, or an archive's files. `nesting` counts the archives around it."""
+        too_long = len(path) > 900 or any(len(part.encode()) > 255 for part in path.split("/"))
+        if too_long or path.count("/") > MAX_DEPTH:
             raise Refused(f"`{path[:60]}…` has too long a name, or lies more than {MAX_DEPTH} folders deep.")
         if ARCHIVE.search(path):
             self._unpack(path, data, nesting + 1)
@@ -86,7 +94,8 @@ class Unpacker:
                 self.count(size)
                 if not parts or name.endswith(("/", "\\")) or any(map(is_litter, parts)):
                     continue
-                if not (opener and (member := opener())):
+                member = opener() if opener else None
+                if not member:
                     raise Refused(f"`{archive}` holds `{'/'.join(parts)[:200]}`, which is a link or a special file.")
                 with member:
                     self.add("/".join([*into, *parts]), member.read(size), nesting)
@@ -97,7 +106,7 @@ class Unpacker:
 
 
 def _members(data: bytes) -> Iterator[Member]:
-    """Go by the content: students rename a tarball to .zip. A tarball may end with a zip, so the start decides."""
+    """List an archive's members. Its first bytes tell its kind, since students rename a tarball to .zip."""
     if data.startswith(b"PK"):
         if data.count(b"PK\x01\x02") > 2 * MAX_ENTRIES:  # Before zipfile builds an object for each.
             raise Refused(f"It has more than {MAX_ENTRIES:,} entries.")
@@ -106,18 +115,21 @@ def _members(data: bytes) -> Iterator[Member]:
         return
     with tarfile.open(fileobj=io.BytesIO(data), tarinfo=_BoundedHeader) as tarred:
         for member in tarred:
-            name = member.name + "/" * member.isdir()
-            yield name, max(member.size, 0), partial(tarred.extractfile, member) if member.isreg() else None
+            name = f"{member.name}/" if member.isdir() else member.name
+            opener = partial(tarred.extractfile, member) if member.isreg() else None
+            yield Member(name, max(member.size, 0), opener)
 
 
 def zip_member(zipped: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> Member:
+    """Describe an entry of a zip archive, under this name."""
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise NotImplementedError  # zipfile inflates the other kinds without a bound.
-    return name, info.file_size, None if stat.S_ISLNK(info.external_attr >> 16) else partial(zipped.open, info)
+    is_link = stat.S_ISLNK(info.external_attr >> 16)
+    return Member(name, info.file_size, None if is_link else partial(zipped.open, info))
 
 
 class _BoundedHeader(tarfile.TarInfo):
-    """tarfile reads a long name or an extended header whole, before it yields the member that owns it."""
+    """Refuses a huge name or extended header, which tarfile would read whole before it yields the member."""
 
     def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
         if self.size < 0 or (self.size > 2**14 and not self.isreg()):

@@ -14,7 +14,7 @@ Part = tuple[str, Path | Iterable[Member]]
 
 
 def students_in(folder: Path) -> dict[str, Path]:
-    """Each subfolder or file is one student. Two that would share a name keep their whole names."""
+    """Give each subfolder or file a student's id. Two that would share one keep their whole names."""
     paths = sorted(path for path in folder.iterdir() if not is_litter(path.name))
     names = {path: printable(path.name if path.is_dir() else _stem(path.name)) for path in paths}
     taken = Counter(name.casefold() for name in names.values())
@@ -32,7 +32,7 @@ def students_in(folder: Path) -> dict[str, Path]:
 
 
 def set_apart(name: str, by: str) -> str:
-    """A short name that is the same each time, and differs for each `by`."""
+    """Make a short name that is the same each time, and differs for each `by`."""
     return f"{name[:48]}~{hashlib.sha256(os.fsencode(by)).hexdigest()[:8]}"
 
 
@@ -41,11 +41,12 @@ def _stem(name: str) -> str:
 
 
 def read_submission(student: str, path: Path, given: frozenset[str] = frozenset()) -> Submission:
+    """Read the work in a folder, an archive or a single file. `given` names the course's own files."""
     return gather(student, [("" if path.is_dir() else path.name, path)], given)
 
 
 def gather(student: str, parts: Iterable[Part], given: frozenset[str] = frozenset()) -> Submission:
-    """One submission from parts that lie apart, all within one set of limits."""
+    """Read one submission from parts that lie apart, all within one set of limits."""
     unpacker = Unpacker()
     skipped: list[str] = []
     try:
@@ -69,7 +70,7 @@ def _read_part(name: str, source: Path | Iterable[Member], unpacker: Unpacker, s
     elif source.is_symlink() or not (source.is_dir() or source.is_file()):
         raise Refused(f"`{printable(source.name)}` is a link or a special file.")
     elif source.is_dir():
-        _read_folder(source, name and f"{name}/", unpacker, skipped)
+        _read_folder(source, f"{name}/" if name else "", unpacker, skipped)
     else:
         _read_file(source, name, unpacker)
 
@@ -87,7 +88,7 @@ def _read_folder(folder: Path, prefix: str, unpacker: Unpacker, skipped: list[st
         unpacker.count()
         if not entry.is_dir(follow_symlinks=False):
             skipped.append(name)
-        elif not Path(entry, "pyvenv.cfg").exists():
+        elif not Path(entry, "pyvenv.cfg").exists():  # A virtual environment, under any name, is not work.
             _read_folder(Path(entry), f"{name}/", unpacker, skipped)
 
 

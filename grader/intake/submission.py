@@ -1,12 +1,13 @@
 """A student's files, and which of them is the one that the handout asks for."""
 
 import contextlib
+import enum
 import itertools
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 # What browsers, platforms and file managers add: "hw (1)", "hw-2", "hw - Copy", "Copy of hw".
 _COPY_MARK = re.compile(r"^copy of |(?: ?\(\d+\)|[ -]\d{1,2}|(?: -)? copy(?: \d+)?)+$")
@@ -33,8 +34,28 @@ class FileAmbiguous(Exception):
     """The file asked for may be there, but a person must find or open it."""
 
 
+class _Likeness(enum.IntEnum):
+    """How like the wanted name a file's name is, the closest first."""
+
+    SAME = 0
+    RESPELT = 1
+    LONGER = 2
+    SUFFIX_ONLY = 3
+
+
+class _Rank(NamedTuple):
+    """How likely a file is to be the wanted one. The lowest is the most likely."""
+
+    unrelated: bool
+    set_aside: bool
+    """It lies in a folder such as `old`, or still has the starter's name."""
+    likeness: _Likeness
+
+
 @dataclass(frozen=True)
 class Submission:
+    """All that one student handed in, as bytes by path."""
+
     student: str
     files: Mapping[str, bytes] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
@@ -50,7 +71,10 @@ class Submission:
         return [path for path in sorted(self.files) if PurePosixPath(path.lower()).suffix in _CODE]
 
     def locate(self, wanted: str) -> str:
-        """The path of the file that the student means as `wanted`, which may hold a `*`, and choices parted by `|`."""
+        """Return the path of the file that the student means as `wanted`, or raise `FileMissing` or `FileAmbiguous`.
+
+        `wanted` may hold a `*`, and choices parted by `|`.
+        """
         return self.remembered(("path", wanted), lambda: self._locate(wanted))
 
     def remembered(self, key: Hashable, make: Callable[[], _T]) -> _T:
@@ -60,12 +84,13 @@ class Submission:
                 self._remembered[key] = make()
             except (FileMissing, FileAmbiguous) as error:
                 self._remembered[key] = error
-        if isinstance(known := self._remembered[key], Exception):
+        known = self._remembered[key]
+        if isinstance(known, Exception):
             raise known.with_traceback(None)
         return cast(_T, known)
 
     def candidates(self, wanted: str) -> list[str]:
-        """The files that are most likely to be `wanted`."""
+        """List the files that are most likely to be `wanted`."""
         ranks = self._ranks(wanted)
         top = min(ranks.values(), default=None)
         return sorted((path for path, rank in ranks.items() if rank == top), key=lambda path: (len(path), path))
@@ -74,7 +99,9 @@ class Submission:
         best, name = self.candidates(wanted), _spoken(wanted)
         if not best:
             self._refuse_other_forms(wanted)
-            held = ", ".join(sorted(self.files)[:8]) + ", …" * (len(self.files) > 8)
+            held = ", ".join(sorted(self.files)[:8])
+            if len(self.files) > 8:
+                held += ", …"
             raise FileMissing(f"No {name} was handed in. " + (f"The files are: {held}." if held else "No file was."))
         if len({self.files[path] for path in best}) > 1 and not wanted.startswith(EVERY):
             names = " and ".join(f"`{path}`" for path in best[:6])
@@ -86,16 +113,17 @@ class Submission:
         for name in (name for name in wanted if not name.startswith(EVERY)):
             with contextlib.suppress(FileMissing, FileAmbiguous):
                 path = self.locate(name)
-                others = [other for other, rank in self._ranks(name).items() if not rank[0] and other != path]
+                others = [other for other, rank in self._ranks(name).items() if not rank.unrelated and other != path]
                 if others or not any(map(PurePosixPath(path).match, name.split("|"))):
                     yield f"`{path}` was graded as {_spoken(name)}" + (f", and not `{others[0]}`." if others else ".")
 
     def beside(self, path: str) -> dict[str, bytes]:
-        """The files in and below the folder that holds `path`, named from there."""
+        """Return the files in and below the folder that holds `path`, named from there."""
         folder = path[: path.rfind("/") + 1]
         return {name.removeprefix(folder): data for name, data in self.files.items() if name.startswith(folder)}
 
     def _refuse_other_forms(self, wanted: str) -> None:
+        """Raise `FileAmbiguous` if the work may be there in another format or language."""
         for goal, path in itertools.product(map(PurePosixPath, wanted.lower().split("|")), sorted(self.files)):
             found, stem = PurePosixPath(path.lower()), _letters(goal.stem)
             other_form = found.suffix in _OTHER_FORMS.get(goal.suffix, ()) and stem in _letters(found.stem)
@@ -104,12 +132,17 @@ class Submission:
                 message = f"No {_spoken(wanted)} was handed in, but `{path}` may hold the work. A person will look."
                 raise FileAmbiguous(message)
 
-    def _ranks(self, wanted: str) -> dict[str, tuple[bool, int]]:
+    def _ranks(self, wanted: str) -> dict[str, _Rank]:
+        """Rank each file that could be `wanted`."""
         choices = wanted.removeprefix(EVERY).split("|")
-        ranks = {path: [rank for each in choices if (rank := self._rank(path, each))] for path in self.files}
-        return {path: min(each) for path, each in ranks.items() if each}
+        ranks = {}
+        for path in self.files:
+            if fitting := list(filter(None, (self._rank(path, choice) for choice in choices))):
+                ranks[path] = min(fitting)
+        return ranks
 
-    def _rank(self, path: str, wanted: str) -> tuple[bool, int] | None:
+    def _rank(self, path: str, wanted: str) -> _Rank | None:
+        """Rank one file against one name. None means that it cannot be meant."""
         found, goal = PurePosixPath(path.lower()), PurePosixPath(wanted.lower())
         name = found.name.strip()
         if goal.suffix != ".txt":
@@ -118,18 +151,21 @@ class Submission:
             return None
         stem = _COPY_MARK.sub("", name.removesuffix(goal.suffix).removesuffix(goal.suffix))
         if name == goal.name or ("*" in wanted and found.match(goal.name)):
-            likeness = 0
+            likeness = _Likeness.SAME
         elif _letters(stem) == _letters(goal.stem):
-            likeness = 1
+            likeness = _Likeness.RESPELT
         elif stem + goal.suffix in {given.lower() for given in self.given}:
             return None
+        elif _letters(goal.stem) in _letters(stem):
+            likeness = _Likeness.LONGER
         else:
-            likeness = 2 if _letters(goal.stem) in _letters(stem) else 3
+            likeness = _Likeness.SUFFIX_ONLY
         set_aside = bool(_SET_ASIDE.search(str(found.parent)) or _UNNAMED.search(stem))
-        return likeness == 3, set_aside * 3 + likeness
+        return _Rank(unrelated=likeness is _Likeness.SUFFIX_ONLY, set_aside=set_aside, likeness=likeness)
 
 
 def _spoken(wanted: str) -> str:
+    """Write a wanted name, with its choices, for a message."""
     return " or ".join(f"`{each}`" for each in wanted.removeprefix(EVERY).split("|"))
 
 

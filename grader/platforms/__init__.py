@@ -1,4 +1,7 @@
-"""Learning platforms: their downloads, rosters and gradebooks."""
+"""Learning platforms: their downloads, rosters, deadlines and gradebooks.
+
+All that is particular to a platform is in its module in `supported/`. The other modules ask a `Platform`.
+"""
 
 from .attempts import Wanted
 from .classes import read_class

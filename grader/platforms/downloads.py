@@ -23,19 +23,24 @@ _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueErro
 
 @dataclass(frozen=True)
 class OnDisk:
+    """A file or folder of an unpacked download."""
+
     name: str
     is_folder: bool
     path: Path
 
-    def inside(self) -> "list[Item]":
+    def inside(self) -> "list[DownloadItem]":
+        """List what this folder holds, without litter."""
         paths = sorted(self.path.iterdir())
         return [OnDisk(_text(path.name), path.is_dir(), path) for path in paths if not _is_litter(path.name)]
 
     def named(self, name: str) -> Part:
+        """Make it a part of a submission, under this name."""
         return name, self.path
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[IO[bytes]]:
+        """Open one of the platform's own files, such as a receipt."""
         if self.path.is_symlink() or not self.path.is_file():
             raise Refusal(f"{self.path} is a link or a special file. Download the submissions again.")
         with self.path.open("rb") as file:
@@ -44,13 +49,16 @@ class OnDisk:
 
 @dataclass(frozen=True)
 class Zipped:
+    """A file or folder of a zipped download."""
+
     name: str
     is_folder: bool
     archive: zipfile.ZipFile
     members: Sequence[tuple[str, zipfile.ZipInfo]]
     """Each with its path from here."""
 
-    def inside(self) -> "list[Item]":
+    def inside(self) -> "list[DownloadItem]":
+        """List what this folder holds, without litter."""
         grouped = defaultdict(list)
         for path, info in self.members:
             name, slash, rest = path.partition("/")
@@ -59,14 +67,17 @@ class Zipped:
         return [Zipped(name, is_folder, self.archive, grouped[name, is_folder]) for name, is_folder in sorted(grouped)]
 
     def named(self, name: str) -> Part:
+        """Make it a part of a submission, under this name."""
         members = (zip_member(self.archive, info, path if self.is_folder else name) for path, info in self.members)
-        return name if self.is_folder else "", members
+        return (name if self.is_folder else ""), members
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[IO[bytes]]:
+        """Open one of the platform's own files, such as a receipt."""
         try:
-            opener = zip_member(self.archive, self.members[0][1], self.name)[2]
-            if not (opener and (file := opener())):
+            opener = zip_member(self.archive, self.members[0][1], self.name).open
+            file = opener() if opener else None
+            if not file:
                 raise ValueError("a link")
             with file:
                 yield file
@@ -74,7 +85,7 @@ class Zipped:
             raise Refusal(f"`{self.name}` in the download cannot be read. Download it again.") from error
 
 
-Item = OnDisk | Zipped
+DownloadItem = OnDisk | Zipped
 
 
 @dataclass
@@ -87,7 +98,7 @@ class Attempt:
     """Equal for the attempts of one student, and for no others."""
     person: Person
     handed_in: HandIn
-    files: list[tuple[str, Item]] = field(default_factory=list)
+    files: list[tuple[str, DownloadItem]] = field(default_factory=list)
     """Each under the name that the student gave it; "" for a folder that holds their files."""
     typed: bool = False
     """Some of it is text or a link that was typed into the platform."""
@@ -96,25 +107,26 @@ class Attempt:
 
 
 @dataclass
-class Sorted:
+class SortedDownload:
     """A download, as one platform's rules read it."""
 
     attempts: list[Attempt] = field(default_factory=list)
-    unplaced: list[Item] = field(default_factory=list)
+    unplaced: list[DownloadItem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
 def _text(name: str) -> str:
+    """Spell a file's name alike on every system."""
     return unicodedata.normalize("NFC", printable(name))  # macOS stores accents apart from their letters.
 
 
 def _is_litter(name: str) -> bool:
-    """Moodle demands two names, so people who have one are often ". Name"."""
+    """Whether tools left it behind. Where a platform demands two names, someone who has one is often ". Name"."""
     return is_litter(name) and not name.startswith(". ") and name != ".."
 
 
-class _Guarded(io.BufferedReader):
-    """zipfile reads the whole list of members at once, before it can be asked how long that is."""
+class _BoundedReader(io.BufferedReader):
+    """A file that refuses a huge read: zipfile reads the list of members whole before it says how long that is."""
 
     most: int | None = 250 * MAX_ENTRIES
 
@@ -125,11 +137,12 @@ class _Guarded(io.BufferedReader):
 
 
 @contextlib.contextmanager
-def open_download(path: Path) -> Iterator[Item]:
+def open_download(path: Path) -> Iterator[DownloadItem]:
+    """Open a folder or a zip archive as the top folder of a download."""
     if path.is_dir():
         yield OnDisk(path.name, True, path)
         return
-    with _Guarded(io.FileIO(path)) as file:
+    with _BoundedReader(io.FileIO(path)) as file:
         try:
             archive = zipfile.ZipFile(file)
             if len(archive.infolist()) > MAX_ENTRIES:
@@ -147,6 +160,7 @@ def open_download(path: Path) -> Iterator[Item]:
 
 
 def _path_of(info: zipfile.ZipInfo) -> str:
+    """Return a member's path from the top of the archive, with forward slashes."""
     name = info.filename
     if not info.flag_bits & _UTF8_NAME:
         with contextlib.suppress(UnicodeError):  # Some platforms write UTF-8 and do not say so.

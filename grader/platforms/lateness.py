@@ -7,11 +7,15 @@ from typing import Literal
 
 import msgspec
 
+from .wording import counted
+
 _DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
 class Late:
+    """A rubric's late policy. `Late(20)` takes off 20% of the assignment's value for each calendar day begun."""
+
     percent: float
     """Taken off for each day begun."""
     of: Literal["maximum", "earned"] = "maximum"
@@ -38,13 +42,16 @@ class Lateness(msgspec.Struct, frozen=True, omit_defaults=True):
     """The work is late, or may be, by an unknown amount."""
 
     def penalty(self, score: float, max_score: float) -> float:
+        """Return the points to take off a score."""
         whole = score if self.of == "earned" else max_score
         return max(0.0, min(score, round(whole * self.percent / 100, 2)))
 
 
 def calendar_days(deadline: datetime, handed_in: datetime) -> int:
-    """Days begun since the minute after the deadline. Each ends at the deadline's time on the clock, so the day on
-    which the clocks change has 23 or 25 hours. Both times are in one zone."""
+    """Count the days begun since the minute after the deadline. Both times are in one zone.
+
+    Each day ends at the deadline's time on the clock, so the day on which the clocks change has 23 or 25 hours.
+    """
     handed_in = handed_in.replace(second=0, microsecond=0)
     days = max(0, (handed_in.date() - deadline.date()).days - 1)
     while handed_in.astimezone(UTC) > _end(deadline + days * _DAY):
@@ -53,22 +60,25 @@ def calendar_days(deadline: datetime, handed_in: datetime) -> int:
 
 
 def _end(deadline: datetime) -> datetime:
-    """Of a time that the clock shows twice, or skips, the student gets the later reading."""
+    """Convert a deadline to UTC. Of a time that the clock shows twice, or skips, the student gets the later one."""
     return max(deadline.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
 
 
 def working_days(deadline: datetime, handed_in: datetime, holidays: Collection[date]) -> int:
-    """Late work is at least one day late, and one more for each working day on which the deadline's time has passed."""
+    """Count one day for any lateness, and one more for each working day on which the deadline's time has passed."""
     days = calendar_days(deadline, handed_in)
+    if not days:
+        return 0
     passed = (deadline.date() + day * _DAY for day in range(1, days))
-    return days and 1 + sum(_is_working(day, holidays) for day in passed)
+    return 1 + sum(_is_working(day, holidays) for day in passed)
 
 
 def later(deadline: datetime, days: int, policy: Late | None, holidays: Collection[date]) -> datetime:
-    """The last moment at which work is only this many of the policy's days late."""
+    """Return the last moment at which work is only this many of the policy's days late."""
     while days:
         deadline += _DAY
-        days -= not policy or policy.days == "calendar" or _is_working(deadline.date(), holidays)
+        if not policy or policy.days == "calendar" or _is_working(deadline.date(), holidays):
+            days -= 1
     return deadline
 
 
@@ -77,7 +87,7 @@ def _is_working(day: date, holidays: Collection[date]) -> bool:
 
 
 def judge(policy: Late | None, deadline: datetime, handed_in: datetime, holidays: Collection[date]) -> Lateness:
-    """The message follows a sentence that gives the two times."""
+    """Apply a policy to a time of handing in. The message is meant to follow a sentence that gives the two times."""
     days = elapsed = calendar_days(deadline, handed_in)
     if not days:
         return Lateness(0)
@@ -95,4 +105,4 @@ def judge(policy: Late | None, deadline: datetime, handed_in: datetime, holidays
 
 
 def _count(days: int, kind: str) -> str:
-    return f"{days} {kind} day{'s' * (days != 1)}"
+    return counted(days, f"{kind} day")

@@ -1,152 +1,151 @@
 """Tell which row of a table is which student. Where two could be meant, neither is chosen."""
 
-import re
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from grader.intake.tables import TableRow
-
-from .people import Person, some
+from .people import Person, RosterRow, name_words, plain_id
+from .supported import platform_named
+from .wording import some
 
 NOT_LISTED = "is in no row"
-_FOLDERS = ("folder", "repositories")
-
-
-@dataclass(frozen=True)
-class Entry:
-    """Someone's row in a table."""
-
-    row: TableRow
-    person: Person
-    handles: tuple[str, ...] = ()
-    """Other names that their work may go by: a folder's, a repository's, a GitHub account's."""
 
 
 @dataclass(frozen=True)
 class Matches:
-    found: dict[str, Entry]
-    doubts: dict[str, str]
+    """The rows of a class's students, by id."""
+
+    found: dict[str, RosterRow] = field(default_factory=dict)
+    doubts: dict[str, str] = field(default_factory=dict)
     """For each of the other students, why no row was chosen."""
-    contested: set[int]
+    contested: set[int] = field(default_factory=set)
     """The numbers of the rows that one of those may own."""
-    by_name: set[str]
+    by_name: set[str] = field(default_factory=set)
     """The students for whom no id could be compared."""
 
-    def unclaimed(self, entries: Iterable[Entry]) -> list[Entry]:
-        """The rows of those who handed in nothing. Canvas lists a student of its own, for trying things."""
-        taken = {entry.row.number for entry in self.found.values()} | self.contested
-        return [entry for entry in entries if entry.row.number not in taken and entry.person.name != "Student, Test"]
+    def unclaimed(self, rows: Iterable[RosterRow]) -> list[RosterRow]:
+        """Return the rows of those who handed in nothing."""
+        taken = {listed.row.number for listed in self.found.values()} | self.contested
+        return [
+            listed
+            for listed in rows
+            if listed.row.number not in taken
+            if not platform_named(listed.person.platform).is_test_student(listed.person)
+        ]
+
+
+class Candidates(NamedTuple):
+    """Those in a `Directory` who fit best."""
+
+    places: list[int]
+    by_name: bool = False
+    """No id fits, only the name."""
 
 
 class Directory:
-    """People, to be looked up by whatever a table says of them."""
+    """People, each with their handles, to be looked up by whatever else is said of them."""
 
     def __init__(self, people: Iterable[tuple[Person, Sequence[str]]]) -> None:
         self.people: list[Person] = []
         self._index: dict[tuple[str, str], set[int]] = defaultdict(set)
         for place, (person, handles) in enumerate(people):
             self.people.append(person)
-            marks = [("id", _plain(each)) for each in (person.username, person.email, person.number)]
-            marks += [("handle", _plain(each)) for each in handles]
-            marks += [("key", _plain(person.key)), ("mailbox", _plain(person.email.partition("@")[0]))]
-            marks += [("name", spelling) for spelling in _spellings(person.name)]
-            for mark in marks:
-                if mark[1]:
-                    self._index[mark].add(place)
-        self._keyed = {person.platform for person in self.people if person.key}
+            signs = {
+                "id": map(plain_id, (person.username, person.email, person.number)),
+                "handle": map(plain_id, handles),
+                "key": [plain_id(person.key)],
+                "mailbox": [plain_id(person.email.partition("@")[0])],
+                "name": _spellings(person.name),
+            }
+            for kind, texts in signs.items():
+                for text in filter(None, texts):
+                    self._index[kind, text].add(place)
+        self._platforms_with_keys = {person.platform for person in self.people if person.key}
 
-    def look_up(self, person: Person, handle: str = "") -> tuple[list[int], bool]:
-        """The places of those who fit best, and whether only the name fits."""
-        if person.key and person.platform in self._keyed:
+    @classmethod
+    def of_rows(cls, rows: Iterable[RosterRow]) -> "Directory":
+        """Make the directory of a table."""
+        return cls((listed.person, listed.handles) for listed in rows)
+
+    def look_up(self, person: Person, handle: str = "") -> Candidates:
+        """Find a person by the platform's key, or else by a handle, an id, the start of an address, or the name."""
+        platform = platform_named(person.platform)
+        if person.key and person.platform in self._platforms_with_keys:
             # One who is missing has left the course, and must not be taken for a namesake who stayed.
-            fits = self._having("key", person.key)
-            return [place for place in fits if not _is_group(person, self.people[place])], False
-        is_folder = person.platform in ("", *_FOLDERS)
-        ids = [person.username, person.email, person.number]
-        for kind, texts in (
-            ("handle", [handle, person.username]),
-            ("id", [*ids, handle * is_folder]),
-            ("key", [handle * is_folder]),
-        ):
-            if fits := self._having(kind, *texts):
-                return [place for place in fits if len(fits) > 1 or not _is_mistyped(person, self.people[place])], False
-        mailboxes = self._having("mailbox", person.username, handle * is_folder)
-        if fits := [place for place in mailboxes if not _differ(person, self.people[place])]:
-            return fits, False
-        named = sorted(self._index.get(("name", "".join(_words(person.name))), ()))
-        return [place for place in named if len(named) > 1 or not _differ(person, self.people[place])], True
+            places = self._having("key", person.key)
+            places = [each for each in places if not platform.contradicts(person, self.people[each], by_key=True)]
+            return Candidates(places)
+        # A handle that a person typed may be any kind of id, and one student's number may be another's key.
+        typed = "" if platform.has_download else handle
+        places = (
+            self._having("handle", handle, person.username)
+            or self._having("id", person.username, person.email, person.number)
+            or sorted({*self._having("id", typed), *self._having("key", typed)})
+        )
+        if len(places) == 1 and platform.contradicts(person, self.people[places[0]], by_key=False):
+            return Candidates([])
+        if places:
+            return Candidates(places)
+        mailboxes = self._having("mailbox", person.username, typed)
+        if places := [each for each in mailboxes if not _ids_differ(person, self.people[each])]:
+            return Candidates(places)
+        places = sorted(self._index.get(("name", "".join(name_words(person.name))), ()))
+        if len(places) == 1 and _ids_differ(person, self.people[places[0]]):
+            places = []
+        return Candidates(places, by_name=True)
 
     def _having(self, kind: str, *texts: str) -> list[int]:
-        return sorted({place for text in texts for place in self._index.get((kind, _plain(text)), ())})
+        return sorted({place for text in texts for place in self._index.get((kind, plain_id(text)), ())})
 
 
-def match(people: Mapping[str, Person], entries: Sequence[Entry], chosen: Mapping[str, Entry] | None = None) -> Matches:
-    """`chosen` holds the rows that the instructor has named."""
-    directory = Directory((entry.person, entry.handles) for entry in entries)
-    fits: dict[str, list[Entry]] = {}
-    by_name = set()
+def match(
+    people: Mapping[str, Person], rows: Sequence[RosterRow], chosen: Mapping[str, RosterRow] | None = None
+) -> Matches:
+    """Find each student's row. `chosen` holds those that the instructor has named."""
+    directory, matches = Directory.of_rows(rows), Matches()
+    candidates: dict[str, list[RosterRow]] = {}
     for id, person in people.items():
-        places, only_name = directory.look_up(person, id)
-        fits[id] = [entries[place] for place in places]
         if chosen and id in chosen:
-            fits[id] = [chosen[id]]
-        elif only_name:
-            by_name.add(id)
-    sure = Counter(rows[0].row.number for id, rows in fits.items() if len(rows) == 1 and id not in by_name)
-    claims = Counter(entry.row.number for rows in fits.values() for entry in rows)
-    matches = Matches({}, {}, set(), by_name)
-    for id, rows in fits.items():
-        if not rows:
-            matches.doubts[id] = NOT_LISTED
-        elif len(rows) > 1:
-            matches.doubts[id] = "could be " + some([f"{e.person.label} in row {e.row.number}" for e in rows[:4]])
-        elif (claims if id in by_name else sure)[rows[0].row.number] > 1:
-            matches.doubts[id] = f"is one of several who could be {rows[0].person.label} in row {rows[0].row.number}"
-        else:
-            matches.found[id] = rows[0]
+            candidates[id] = [chosen[id]]
             continue
-        matches.contested.update(entry.row.number for entry in rows)
+        places, by_name = directory.look_up(person, id)
+        candidates[id] = [rows[place] for place in places]
+        if by_name:
+            matches.by_name.add(id)
+    all_claims = Counter(listed.row.number for own in candidates.values() for listed in own)
+    claims_by_id = Counter(
+        own[0].row.number for id, own in candidates.items() if len(own) == 1 and id not in matches.by_name
+    )
+    for id, own in candidates.items():
+        # A claim by an id yields only to another such claim.
+        rivals = all_claims if id in matches.by_name else claims_by_id
+        if not own:
+            matches.doubts[id] = NOT_LISTED
+        elif len(own) > 1:
+            matches.doubts[id] = f"could be {some([_in_row(listed) for listed in own[:4]])}"
+        elif rivals[own[0].row.number] > 1:
+            matches.doubts[id] = f"is one of several who could be {_in_row(own[0])}"
+        else:
+            matches.found[id] = own[0]
+        if id in matches.doubts:
+            matches.contested.update(listed.row.number for listed in own)
     return matches
 
 
-def _plain(id: str) -> str:
-    """Brightspace puts # before an id, Excel drops its leading zeros, and pandas may add a decimal one."""
-    id = id.strip().removeprefix("#").casefold()
-    return number[1] if (number := re.fullmatch(r"0*(\d{1,30})(?:[.,]0)?", id)) else id
+def _in_row(listed: RosterRow) -> str:
+    return f"{listed.person.label} in row {listed.row.number}"
 
 
-def _words(name: str) -> list[str]:
-    bare = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", name[:200].casefold()))
-    return "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in bare).split()
+def _spellings(name: str) -> list[str]:
+    """Spell a name without spaces, as some downloads do, with the family name first or last."""
+    words = name_words(name)
+    return ["".join(words[start:] + words[:start]) for start in range(len(words))]
 
 
-def _spellings(name: str) -> Iterator[str]:
-    """The family name may come first or last, and Canvas leaves out the spaces."""
-    words = _words(name)
-    return ("".join(words[start:] + words[:start]) for start in range(len(words)))
-
-
-def _differ(one: Person, other: Person) -> bool:
+def _ids_differ(one: Person, other: Person) -> bool:
+    """Whether both have some kind of id, and not the same."""
     pairs = [(one.email, other.email), (one.number, other.number)]
-    if one.platform not in _FOLDERS:
+    if not platform_named(one.platform).guesses_usernames:
         pairs.append((one.username.partition("@")[0], other.username.partition("@")[0]))
-    return any(first and second and _plain(first) != _plain(second) for first, second in pairs)
-
-
-def _is_group(work: Person, listed: Person) -> bool:
-    """Moodle names a group's folder like a student's, with a number that may also be some participant's."""
-    if work.platform != "moodle" or not listed.name or _words(work.name) == ["participant"]:
-        return False
-    shorter, longer = sorted((set(_words(work.name)), set(_words(listed.name))), key=len)
-    return not shorter <= longer
-
-
-def _is_mistyped(work: Person, listed: Person) -> bool:
-    """On Gradescope students type their own number, and a slip may make it a classmate's."""
-    if work.platform != "gradescope" or _plain(work.email) in filter(
-        None, map(_plain, (listed.email, listed.username))
-    ):
-        return False
-    return bool(work.name and listed.name) and not set(_words(work.name)) & set(_words(listed.name))
+    return any(first and second and plain_id(first) != plain_id(second) for first, second in pairs)

@@ -1,7 +1,8 @@
-"""Tables of people: a list that the instructor typed, or any platform's gradebook."""
+"""Read a table of people, typed by the instructor or exported by a platform, and apply it to a class."""
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,152 +11,196 @@ import msgspec
 from grader.intake.tables import Table, TableRow, heading, read_table
 from grader.refusal import Refusal
 
-from .matching import NOT_LISTED, Entry, match
-from .people import Class, HandIn, Person, Student, some
-from .times import Calendar
+from . import headings
+from .matching import NOT_LISTED, Matches, match
+from .people import Class, HandIn, Person, RosterRow, name_words
+from .platform import Platform
+from .supported import NO_PLATFORM, PLATFORMS, platform_named
+from .times import DateReader
+from .wording import some, some_quoted
 
-_NAME = ("name", "student", "full name", "student name")
-_FIRST = ("first name", "given name", "forename")
-_LAST = ("last name", "surname", "family name")
-_USERNAME = ("username", "SIS login ID", "login", "login ID", "NetID", "user")
-_EMAIL = ("email", "email address", "student email")
-_NUMBER = ("student ID", "student number", "SIS user ID", "OrgDefinedId", "ID number", "SID", "roster identifier")
-_ID = ("ID", "identifier", "user ID")
-_HANDLE = ("folder", "repository", "student repository name", "GitHub", "GitHub username")
-WHO = ("name", "username", "email", "ID", *_NAME, *_LAST, *_USERNAME, *_EMAIL, *_NUMBER, *_ID, *_HANDLE)
-HANDED_IN = ("submitted", "handed in", "submitted at", "submission time", "Last modified (submission)")
+# Registrars have many columns of names: preferred, legal, middle, phonetic, in another script.
+_OF_A_NAME = re.compile(r"name|^student$|knownas|alias|pinyin|romani[sz]|^(?:first|middle|last|preferred)$")
+_OF_ANOTHERS_NAME = re.compile(
+    r"user|section|group|team|course|class|module|program|department|school|assignment|file|repo|"
+    r"tutor|marker|grader|instructor|teacher|advis[eo]r|^ta"
+)
 
 
 @dataclass(frozen=True)
 class Roster:
-    sheet: Table
-    platform: str
-    """Whose export it is, or ""."""
-    entries: tuple[Entry, ...]
+    """A table, and the people in it."""
+
+    table: Table
+    platform: Platform
+    """Whose export it is, or `NO_PLATFORM`."""
+    rows: tuple[RosterRow, ...]
 
 
 def read_roster(path: Path, what: str = "a list of students") -> Roster:
-    return roster_in(read_table(path, [WHO], what))
+    """Read a file of people. `what` is for a refusal."""
+    roster = roster_in(read_table(path, [headings.WHO], what))
+    return replace(roster, rows=tuple(listed for listed in roster.rows if not listed.row.may_be_total))
 
 
-def roster_in(sheet: Table) -> Roster:
-    platform = _platform(sheet)
-    name, first, last, username, email, number, id = (
-        sheet.column(*names) for names in (_NAME, _FIRST, _LAST, _USERNAME, _EMAIL, _NUMBER, _ID)
-    )
-    handles = [sheet.column(each) for each in _HANDLE]
-    entries = []
-    for row in sheet.rows:
-        participant = re.fullmatch(r"\D+(\d+)", row[id]) if platform == "moodle" else None
-        key = participant[1] if participant else row[id] if platform == "canvas" else ""
+def roster_in(table: Table) -> Roster:
+    """Find the person in each row of a table."""
+    platform = next((each for each in PLATFORMS if each.is_own_gradebook(table)), NO_PLATFORM)
+    rows = map(_RowReader(table, platform).read, table.rows)
+    people = [each for each in rows if (each.person.label or each.handles) and platform.is_person(each.person)]
+    return Roster(table, platform, tuple(people))
+
+
+class _RowReader:
+    """Knows which of a table's columns say what of a person."""
+
+    def __init__(self, table: Table, platform: Platform) -> None:
+        self._platform = platform
+        self._name = table.column(*headings.NAME)
+        self._first_name = table.column(*headings.FIRST_NAME)
+        self._last_name = table.column(*headings.LAST_NAME)
+        self._username = table.column(*headings.USERNAME)
+        self._email = table.column(*headings.EMAIL)
+        self._number = table.column(*headings.NUMBER)
+        self._id = table.column(*headings.ID)
+        self._section = next((place for name in headings.SECTION for place in table.columns(name)), None)
+        self._handles = table.columns(*headings.HANDLE)
+        # Beside a column of names, as in grades.csv, `student` holds the id.
+        self._handles += [place for place in table.columns("student") if place != self._name]
+        self._names = [
+            place
+            for place, text in enumerate(map(heading, table.header))
+            if _OF_A_NAME.search(text) and not _OF_ANOTHERS_NAME.search(text)
+        ]
+
+    def read(self, row: TableRow) -> RosterRow:
+        name, key = self._full_name(row), self._platform.key_in(row[self._id])
+        number = row[self._number]
+        if not number and not key:
+            number = row[self._id]
         person = Person(
-            platform,
-            row[name] or f"{row[first]} {row[last]}".strip(),
-            key,
-            row[username].removeprefix("#"),
-            row[email],
-            (row[number] or ("" if key else row[id])).removeprefix("#"),
+            self._platform.name,
+            name,
+            key=key,
+            username=row[self._username].removeprefix("#"),
+            email=row[self._email],
+            number=number.removeprefix("#"),
+            section=row[self._section],
+            other_names=_other_names(name, [row[place] for place in (*self._names, *self._handles)]),
         )
-        entry = Entry(row, person, tuple(row[each] for each in handles if row[each]))
-        # Canvas puts rows about the columns among the students.
-        if (key if platform == "canvas" else person.label or entry.handles) and not row.may_be_total:
-            entries.append(entry)
-    return Roster(sheet, platform, tuple(entries))
+        return RosterRow(row, person, handles=tuple(row[place] for place in self._handles if row[place]))
+
+    def _full_name(self, row: TableRow) -> str:
+        name, last_name = row[self._name], row[self._last_name]
+        if not name:
+            return f"{row[self._first_name]} {last_name}".strip()
+        # Beside `surname` alone, `name` is the given name.
+        if self._first_name is None and not set(name_words(last_name)) <= set(name_words(name)):
+            return f"{name} {last_name}"
+        return name
 
 
-def _platform(sheet: Table) -> str:
-    def has(*names: str) -> bool:
-        return sheet.column(*names) is not None
-
-    def shows(pattern: str) -> bool:
-        return any(re.search(pattern, text, re.I) for text in sheet.header)
-
-    if has("End-of-Line Indicator") or shows(r"points grade"):
-        return "brightspace"
-    if has("username") and shows(r"\|\s*\d+$"):
-        return "blackboard"
-    if has("identifier") and has("Last modified (grade)", "Last modified (submission)", "Maximum grade"):
-        return "moodle"
-    if has("Last downloaded from this course") or shows(r"\(real\)$"):
-        return "moodle"
-    # A typed list may have these three columns too, and then its ID is not Canvas's.
-    if has("ID") and has("section") and has("student", "last name"):
-        is_export = has("SIS login ID", "SIS user ID") or shows(r"\(\d+\)$") or points_possible(sheet)
-        return "canvas" if is_export else ""
-    return ""
-
-
-def points_possible(sheet: Table) -> TableRow | None:
-    return next((row for row in sheet.rows[:10] if "pointspossible" in map(heading, row.cells)), None)
+def _other_names(name: str, spellings: Iterable[str]) -> tuple[str, ...]:
+    return tuple(each for each in dict.fromkeys(spellings) if each != name and any(map(str.isalpha, each)))
 
 
 def with_roster(found: Class, path: Path) -> Class:
     """Add what the roster knows of each student, and those who handed in nothing."""
     roster = read_roster(path)
-    sheet = roster.sheet
-    # Someone in two sections is listed twice. Two rows with nothing but the same name may be two people.
-    distinct = {(e.person, e.handles, e.person.label == e.person.name and e.row.number): e for e in roster.entries}
-    entries = list(distinct.values())
-    if not entries:
+    table, platform = roster.table, platform_named(found.platform)
+    people = [student.person for student in found.students.values()]
+    if roster.platform is NO_PLATFORM and platform.is_translated_gradebook(table, people):
+        raise Refusal(
+            f"{path} is from {platform.title}, but its headings are not in English: {some_quoted(table.header)}. "
+            f"Set your language on {platform.title} to English, and download it again."
+        )
+    rows = _one_row_each(roster)
+    if not rows:
         raise Refusal(f"{path} lists nobody below its header.")
-    students = _with_members(found, roster)
-    matches = match({id: student.person for id, student in students.items()}, entries)
-    when, status = sheet.column(*HANDED_IN), sheet.column("status")
-    calendar = Calendar.of(row[when] for row in sheet.rows)
-    drafts = []
-    for id, entry in matches.found.items():
-        student, row = students[id], entry.row
-        handed_in = _handed_in(student.handed_in, row[when], row[status], calendar, sheet.where(row))
-        students[id] = replace(student, person=_completed(student.person, entry.person), handed_in=handed_in)
-        drafts += [id] * row[status].casefold().startswith("draft")
-    absent = matches.unclaimed(entries)
-    notes = [f"{id} {doubt} of {path.name}." for id, doubt in matches.doubts.items() if doubt != NOT_LISTED]
-    if unlisted := [id for id, doubt in matches.doubts.items() if doubt == NOT_LISTED]:
-        notes.append(f"Graded, but not found in {path.name}: {some(unlisted)}.")
-    if drafts:
-        notes.append(f"{path.name} calls the work of {some(drafts)} a draft. It is graded all the same.")
-    if missed := [e.person.label for e in absent if e.row[status].casefold().startswith("submitted")]:
-        notes.append(f"{path.name} says that {some(missed)} handed in, but the download has nothing. Download again.")
-    people = tuple(entry.person if entry.person.label else Person(name=entry.handles[0]) for entry in absent)
-    return replace(found, students=students, absent=people, notes=(*found.notes, *notes))
-
-
-def _with_members(found: Class, roster: Roster) -> dict[str, Student]:
-    """Moodle's worksheet tells who is in the group that a folder is named for."""
-    if not found.platform == roster.platform == "moodle":
-        return dict(found.students)
-    group = roster.sheet.column("group")
-    members = defaultdict(list)
-    for entry in roster.entries:
-        members[entry.row[group].replace("_", " ")].append(entry.person)
-    students = {}
-    for id, student in found.students.items():
-        listed = [person for person in members.get(student.person.name, ()) if person.key]
-        for person in listed:
-            member = msgspec.structs.replace(
-                person, feedback_name=student.person.feedback_name, group=student.person.name
-            )
-            students[f"{id}_{person.key}"] = replace(student, id=f"{id}_{person.key}", person=member)
-        if not listed:
-            students[id] = student
-    return students
-
-
-def _completed(person: Person, listed: Person) -> Person:
-    # A folder's name is a guess at a username, and the roster knows better.
-    first, second = (listed, person) if person.platform == "repositories" else (person, listed)
-    return msgspec.structs.replace(
-        person,
-        name=listed.name or person.name,
-        username=first.username or second.username,
-        email=first.email or second.email,
-        number=first.number or second.number,
+    if roster.platform is platform:
+        found = platform.with_members(found, table, rows)
+    students = dict(found.students)
+    matches = match({id: student.person for id, student in students.items()}, rows)
+    dates = DateReader.of(cell for row in table.rows for cell in row.cells)
+    for id, listed in matches.found.items():
+        handed_in = _with_time(students[id].handed_in, table, listed.row, dates)
+        students[id] = replace(
+            students[id],
+            person=_completed(students[id].person, listed.person),
+            handed_in=roster.platform.with_due_dates(handed_in, table, listed.row, dates),
+        )
+    absent = matches.unclaimed(rows)
+    notes = _notes(table, matches, absent)
+    if not matches.found and not matches.contested and not any(listed.person.name for listed in rows):
+        absent = []  # They may all have handed in.
+        notes.append(f"No column of names was found in {path.name}. Its headings must be in English.")
+    return replace(
+        found,
+        students=students,
+        absent=tuple(each.person if each.person.label else Person(name=each.handles[0]) for each in absent),
+        notes=(*found.notes, *notes),
     )
 
 
-def _handed_in(known: HandIn, text: str, status: str, calendar: Calendar, where: str) -> HandIn:
-    if re.search(r"\d", text) and (known.time is None or known.source):
-        known = HandIn(calendar.read(text, where), known.marked_late)
-    if extension := re.search(r"extension granted until:? (.+?)(?: - |$)", status, re.I):
-        known = msgspec.structs.replace(known, extended_until=calendar.read(extension[1], where))
+def _one_row_each(roster: Roster) -> list[RosterRow]:
+    """Join the rows of someone who is listed in two sections. Rows with only a name in common may be two people."""
+    by_person: dict[object, list[RosterRow]] = defaultdict(list)
+    for listed in roster.rows:
+        person = msgspec.structs.replace(listed.person, section="")
+        has_id = person.label != person.name
+        by_person[(person, listed.handles) if has_id else listed.row.number].append(listed)
+    column = roster.table.column(*headings.HANDED_IN)
+    joined = []
+    for rows in by_person.values():
+        timed = list({listed.row[column]: listed for listed in rows if _has_time(listed.row[column])}.values())
+        if len(timed) > 1:
+            raise Refusal(
+                f"{roster.table.where(timed[1].row)} gives {rows[0].person.label} another time than row "
+                f"{timed[0].row.number} does. Keep the row of the work that is graded."
+            )
+        kept = (timed or rows)[-1]
+        sections = dict.fromkeys(listed.person.section for listed in rows if listed.person.section)
+        joined.append(replace(kept, person=msgspec.structs.replace(kept.person, section=", ".join(sections))))
+    return joined
+
+
+def _completed(person: Person, listed: Person) -> Person:
+    """Add to what the download says of someone what their row says."""
+    first, second = person, listed
+    if platform_named(person.platform).guesses_usernames:
+        first, second = listed, person
+    name = listed.name or person.name
+    return msgspec.structs.replace(
+        person,
+        name=name,
+        username=first.username or second.username,
+        email=first.email or second.email,
+        number=first.number or second.number,
+        section=listed.section or person.section,
+        other_names=_other_names(name, [*listed.other_names, person.name, *person.other_names]),
+    )
+
+
+def _has_time(cell: str) -> bool:
+    return any(map(str.isdigit, cell))
+
+
+def _with_time(known: HandIn, table: Table, row: TableRow, dates: DateReader) -> HandIn:
+    """Take the time from a student's row, unless the platform itself has given one."""
+    text = row[table.column(*headings.HANDED_IN)]
+    if _has_time(text) and (known.time is None or known.source):
+        return HandIn(dates.read(text, table.where(row)), known.marked_late)
     return known
+
+
+def _notes(table: Table, matches: Matches, absent: Sequence[RosterRow]) -> list[str]:
+    """Say where the roster and the download disagree."""
+    name, status = table.path.name, table.column("status")
+    notes = [f"{id} {doubt} of {name}." for id, doubt in matches.doubts.items() if doubt != NOT_LISTED]
+    if unlisted := [id for id, doubt in matches.doubts.items() if doubt == NOT_LISTED]:
+        notes.append(f"Graded, but not found in {name}: {some(unlisted)}.")
+    if drafts := [id for id, listed in matches.found.items() if listed.row[status].casefold().startswith("draft")]:
+        notes.append(f"{name} calls the work of {some(drafts)} a draft. It is graded all the same.")
+    if missed := [each.person.label for each in absent if each.row[status].casefold().startswith("submitted")]:
+        notes.append(f"{name} says that {some(missed)} handed in, but the download has nothing. Download again.")
+    return notes

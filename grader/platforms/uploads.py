@@ -4,23 +4,27 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
 
-from grader.intake.tables import Table
 from grader.refusal import Refusal
 
-from .gradebooks import Column
-from .matching import Directory, Entry, Matches, match
-from .people import HandIn, Person, some
+from .headings import LAST_MODIFIED
+from .matching import Directory, match
+from .people import HandIn, Person, RosterRow
+from .platform import GradeColumn
 from .rosters import Roster
-from .times import Calendar, written
+from .supported import platform_named
+from .times import DateReader, written
+from .wording import some
 
-# What platforms write where there is no grade yet. An earlier attempt's may follow in brackets.
-_NO_GRADE = re.compile(r"-?|(?:needs (?:grading|marking)|in progress)\D*([\d.,]*).*", re.I)
+_REPLACED = "Replaced"
 
 
 @dataclass
 class Upload:
+    """What becomes of a class's marks in one gradebook."""
+
     cells: dict[tuple[int, int], float] = field(default_factory=dict)
     held: dict[str, str] = field(default_factory=dict)
     """Why each of these students' marks cannot go in."""
@@ -29,104 +33,116 @@ class Upload:
     notes: list[str] = field(default_factory=list)
 
 
-def scale_for(column: Column, max_score: float, out_of: float | None) -> float:
-    """What full marks become. Between scaling and not scaling, only the instructor can choose."""
+def scale_for(column: GradeColumn, max_score: float, out_of: float | None) -> float:
+    """Return what full marks become. Between scaling and not scaling, only the instructor can choose."""
     if out_of:
         return out_of
     if column.maximum is not None and column.maximum != max_score:
-        scaled = f"--out-of {column.maximum:g} to scale the marks, or " if column.maximum else ""
+        to_scale = f"--out-of {column.maximum:g} to scale the marks, or " if column.maximum else ""
         raise Refusal(
             f"`{column.title}` is out of {column.maximum:g} in the gradebook, and the assignment is out of "
-            f"{max_score:g}. Pass {scaled}--out-of {max_score:g} to enter them as they are."
+            f"{max_score:g}. Pass {to_scale}--out-of {max_score:g} to enter them as they are."
         )
     return max_score
 
 
 def scaled(score: float, max_score: float, out_of: float) -> float:
+    """Scale a score, to two decimals, with halves rounded up."""
     if out_of == max_score or not max_score:
         return score
     exact = Decimal(str(score)) * Decimal(str(out_of)) / Decimal(str(max_score))
     return float(exact.quantize(Decimal("0.01"), ROUND_HALF_UP))
 
 
-def chosen_rows(pairs: Sequence[str], people: Mapping[str, Person], gradebook: Roster) -> dict[str, Entry]:
-    """From each `--match STUDENT=ID`."""
-    directory = Directory((entry.person, entry.handles) for entry in gradebook.entries)
-    chosen = {}
+def chosen_rows(pairs: Sequence[str], people: Mapping[str, Person], gradebook: Roster) -> dict[str, RosterRow]:
+    """Find the row that each `--match STUDENT=ID` names."""
+    directory = Directory.of_rows(gradebook.rows)
+    chosen: dict[str, RosterRow] = {}
     for pair in pairs:
         student, _, id = (text.strip() for text in pair.rpartition("="))
         if student not in people:
             raise Refusal(f"--match `{pair}`: write STUDENT=ID, with STUDENT as in grades.csv.")
-        places, _ = directory.look_up(Person(name=id), id)
+        places = directory.look_up(Person(name=id), id).places
         if len(places) != 1:
             raise Refusal(
-                f"--match `{pair}`: {len(places)} rows of {gradebook.sheet.path} have `{id}`. "
+                f"--match `{pair}`: {len(places)} rows of {gradebook.table.path} have `{id}`. "
                 "Give a username, email or id that only one has."
             )
-        chosen[student] = gradebook.entries[places[0]]
+        listed = gradebook.rows[places[0]]
+        if chosen.setdefault(student, listed) != listed:
+            raise Refusal(f"--match gives {student} two rows. Keep one.")
     return chosen
 
 
-def plan(
+def times_in(gradebook: Roster) -> dict[int, datetime]:
+    """Read, by the row's number, when each student last handed in, if the gradebook says so."""
+    table = gradebook.table
+    column = table.column(LAST_MODIFIED)
+    rows = [listed.row for listed in gradebook.rows if re.search(r"\d", listed.row[column])]
+    dates = DateReader.of(cell for row in rows for cell in row.cells)
+    return {row.number: dates.read(row[column], table.where(row)).replace(tzinfo=None) for row in rows}
+
+
+def plan_upload(
     gradebook: Roster,
-    column: Column,
+    column: GradeColumn,
+    *,
     people: Mapping[str, Person],
     marks: Mapping[str, float],
     times: Mapping[str, HandIn],
-    chosen: Mapping[str, Entry],
+    chosen: Mapping[str, RosterRow],
     replace: bool,
 ) -> Upload:
-    """`people` has those without a mark too, so that nobody takes the row of a namesake who is still being marked."""
-    sheet, upload = gradebook.sheet, Upload()
-    matches = match(people, gradebook.entries, chosen)
-    changeable = sheet.column("Grade can be changed")
-    again = _handed_in_again(sheet, matches, times)
-    listed = defaultdict(list)
+    """Find each mark's cell, or the reason to hold it back.
+
+    `people` has those without a mark too, so that nobody takes the row of a namesake who is still being marked.
+    """
+    table, platform, upload = gradebook.table, gradebook.platform, Upload()
+    matches = match(people, gradebook.rows, chosen)
+    latest = times_in(gradebook) if any(handed_in.time for handed_in in times.values()) else {}
+    remarks = defaultdict(list)
     for id, mark in marks.items():
         if id in matches.doubts:
             upload.held[id] = f'{matches.doubts[id]} of the gradebook (--match "{id}=ID" names the row)'
             continue
         row = matches.found[id].row
-        text = row[column.place]
-        if waiting := _NO_GRADE.fullmatch(text):
-            text = waiting[1] or ""
-        if text and not re.search(r"\d", text):
+        grade, is_awaited = platform.grade_in(row[column.place])
+        if grade and not re.search(r"\d", grade):
             upload.left.add(id)
-            listed["Left as they are"].append(f"{id} ({text[:20]})")
-        elif text and not waiting and round(sheet.number(row, column.place) or 0, 2) == mark:
+            remarks["Left as they are"].append(f"{id} ({grade[:20]})")
+        elif _is_newer(latest.get(row.number), times[id].time):
+            upload.held[id] = (
+                f"handed in again on {written(latest[row.number])} "
+                "(download the work and the worksheet, and grade again)"
+            )
+        elif not is_awaited and round(table.number(row, column.place) or 0, 2) == mark:
             continue
-        elif row[changeable].casefold() == "no":
-            upload.held[id] = f"has a grade that is locked or overridden in Moodle (row {row.number})"
+        elif platform.is_locked(table, row):
+            upload.held[id] = f"has a grade that is locked or overridden in {platform.title} (row {row.number})"
         elif column.maximum and mark > column.maximum:
             upload.held[id] = f"has {mark:g}, which is above the gradebook's maximum of {column.maximum:g}"
-        elif id in again:
-            upload.held[id] = f"handed in again on {again[id]} (download the work and the worksheet, and grade again)"
-        elif text and not replace:
-            upload.held[id] = f"already has {text} in row {row.number}, and would get {mark:g} (--replace allows that)"
+        elif grade and not replace:
+            upload.held[id] = f"already has {grade} in row {row.number}, and would get {mark:g} (--replace allows that)"
         else:
             upload.cells[row.number, column.place] = mark
-            if text:
-                listed["Replaced"].append(f"{id} ({text} by {mark:g})")
+            if grade:
+                remarks[_REPLACED].append(f"{id} ({grade} by {mark:g})")
             if id in matches.by_name:
-                listed["Found by name alone"].append(id)
-            elif people[id].platform == "repositories" and not (people[id].email or people[id].number or id in chosen):
-                listed["Found by the repository's name alone"].append(f"{id} as {matches.found[id].person.label}")
-    if without := [entry.person.label for entry in matches.unclaimed(gradebook.entries)]:
-        listed["In the gradebook with no submission, and left as they are"] = without
-    upload.notes = [
-        f"{what}: {some(names, len(names) if what == 'Replaced' else 8)}." for what, names in listed.items()
-    ]
+                remarks["Found by name alone"].append(id)
+            elif _has_only_a_guess(people[id]) and id not in chosen:
+                remarks["Found by the repository's name alone"].append(f"{id} as {matches.found[id].person.label}")
+    if absent := [listed.person.label for listed in matches.unclaimed(gradebook.rows)]:
+        remarks["In the gradebook with no submission, and left as they are"] = absent
+    for what, names in remarks.items():
+        # This is the only record of the grades that were replaced.
+        upload.notes.append(f"{what}: {', '.join(names) if what == _REPLACED else some(names)}.")
     return upload
 
 
-def _handed_in_again(sheet: Table, matches: Matches, times: Mapping[str, HandIn]) -> dict[str, str]:
-    """A fresh worksheet from Moodle shows whose work is newer than what was graded, and of when."""
-    column = sheet.column("Last modified (submission)")
-    calendar = Calendar.of(row[column] for row in sheet.rows)
-    again = {}
-    for id, entry in matches.found.items():
-        if (then := times[id].time) and not then.tzinfo and re.search(r"\d", text := entry.row[column]):
-            now = calendar.read(text, sheet.where(entry.row)).replace(tzinfo=None)
-            if now > then:
-                again[id] = written(now)
-    return again
+def _is_newer(latest: datetime | None, graded: datetime | None) -> bool:
+    """Whether the gradebook knows of later work than was graded. Both times must be from the platform's clock."""
+    return bool(latest and graded and not graded.tzinfo and latest > graded)
+
+
+def _has_only_a_guess(person: Person) -> bool:
+    return platform_named(person.platform).guesses_usernames and not (person.email or person.number)

@@ -133,7 +133,7 @@ def test_a_download_that_cannot_be_read_is_refused(tmp_path, content, said):
         pass
 
 
-@pytest.mark.parametrize(("module", "name"), [(downloads, "MAX_ENTRIES"), (downloads._Guarded, "most")])
+@pytest.mark.parametrize(("module", "name"), [(downloads, "MAX_ENTRIES"), (downloads._BoundedReader, "most")])
 def test_a_download_has_its_own_limit(tmp_path, monkeypatch, module, name):
     monkeypatch.setattr(module, name, 4)
     with pytest.raises(Refusal, match="in parts"):

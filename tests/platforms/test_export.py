@@ -7,7 +7,7 @@ import pytest
 from classroom import Graded, course, edited, grader, write
 from downloads import blackboard, gradescope, zipped
 
-from grader.commands.export import Choices, export
+from grader.commands.export import ExportOptions, export
 from grader.platforms import Person
 from grader.platforms.gradebooks import read_gradebook
 from grader.platforms.matching import match
@@ -89,8 +89,8 @@ def feedback(work):
 
 def attempt(work, gradebook, **choices):
     """The command's own function, which spares each case the start of a process."""
-    usual = {"column": None, "out_of": None, "matches": (), "replace": False, "ignore_lateness": True, "partial": False}
-    export(work / "out", write(work, {"book.csv": gradebook}) / "book.csv", None, Choices(**usual | choices))
+    options = ExportOptions(**{"ignore_lateness": True} | choices)
+    export(work / "out", write(work, {"book.csv": gradebook}) / "book.csv", None, options)
     return (work / "out/upload/book.csv").read_bytes().decode()
 
 
@@ -114,10 +114,12 @@ def test_canvas(canvas_class, work, assignment):
     refused = grader("export", "out", write(work, {"book.csv": CANVAS.format("", "")}) / "book.csv", cwd=work)
     assert (refused.returncode, (work / "out/upload").exists()) == (2, False)
     assert "liwei_12 is marked late, by an unknown amount" in refused.stderr
-    found = graded(work, assignment, CANVAS_DOWNLOAD, *DEADLINE, extensions="ID,days late\n12,1\n")
+    graded(work, assignment, CANVAS_DOWNLOAD, *DEADLINE, extensions="ID,days late\n12,1\n")
     assert exported(work, CANVAS.format("", "")) == CANVAS.format(6, 8)
-    pages = {"liwei_11_901_feedback.html": "liwei_11", "liwei_12_902_feedback.html": "liwei_12"}
-    assert feedback(work) == {name: found.page(id) for name, id in pages.items()}
+    texts = feedback(work)
+    assert "\n6 of 10\n" in texts.pop("liwei_11_901_feedback.txt")
+    assert "is 10 before the penalty and 8 after it" in texts.pop("liwei_12_902_feedback.txt")
+    assert not texts
 
 
 def test_moodle(tmp_path, assignment):
@@ -202,7 +204,7 @@ def test_errors_and_stale_marks_are_refused_but_work_past_all_marks_needs_no_mar
 def test_a_mistyped_number_does_not_give_a_classmate_the_mark(tmp_path):
     gradebook = read_gradebook(write(tmp_path, {"book.csv": CANVAS}) / "book.csv")
     people = {name: Person("gradescope", name, email="x@u.example", number="3") for name in ("Ada Wu", "Bo Ng")}
-    assert list(match(people, gradebook.entries).found) == ["Bo Ng"]
+    assert list(match(people, gradebook.rows).found) == ["Bo Ng"]
 
 
 def test_export_says_when_the_late_policy_was_never_applied(work, assignment, capsys):
@@ -216,7 +218,7 @@ def test_an_existing_grade_is_changed_only_on_request_and_an_excuse_never(work):
         attempt(work, CANVAS.format("5.00", ""))
     assert attempt(work, CANVAS.format("6.00", "")) == CANVAS.format("6.00", 10)
     assert attempt(work, CANVAS.format("5.00", "EX"), replace=True) == CANVAS.format(6, "EX")
-    assert list(feedback(work)) == ["liwei_11_901_feedback.html"]
+    assert list(feedback(work)) == ["liwei_11_901_feedback.txt"]
 
 
 def test_another_maximum_needs_the_instructors_choice(work):
@@ -256,7 +258,7 @@ def test_a_full_disk_leaves_the_last_export_whole(work, monkeypatch):
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(zipfile.ZipFile, "write", full)
+    monkeypatch.setattr(zipfile.ZipFile, "writestr", full)
     with pytest.raises(OSError, match="No space"):
         attempt(work, CANVAS.format("EX", ""))
     assert {path: path.read_bytes() for path in (work / "out/upload").iterdir()} == before

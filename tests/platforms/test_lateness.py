@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from grader.platforms import HandIn, Person, Student
 from grader.platforms.deadlines import read_schedule
-from grader.platforms.extensions import read_holidays
+from grader.platforms.holidays import read_holidays
 from grader.platforms.lateness import Late, calendar_days, judge, later, working_days
-from grader.platforms.times import Calendar
+from grader.platforms.times import DateReader
 from grader.refusal import Refusal
 
 CALENDAR = Late(20)
@@ -115,7 +115,7 @@ def test_each_day_ends_at_the_deadlines_time(deadline, days, closed):
 )
 def test_a_date_is_read_rightly_or_called_ambiguous(moment, day, clock):
     try:
-        read = Calendar().read(f"{moment:{day} {clock}}", "here")
+        read = DateReader().read(f"{moment:{day} {clock}}", "here")
     except Refusal as refusal:
         assert f"{moment:%Y-%m-%d}" in str(refusal)
         assert f"{moment:%Y-%d-%m}" in str(refusal)
