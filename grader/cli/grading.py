@@ -61,8 +61,13 @@ def grade(
         Path | None, typer.Option(exists=True, dir_okay=False, metavar="FILE", help="Days that are not working days.")
     ] = None,
     forget: Annotated[
-        bool, typer.Option("--forget", help="Drop the five options above, which DIR keeps from one run to the next.")
+        bool,
+        typer.Option("--forget", help="Drop --data, --requirements and the five options above, which DIR keeps."),
     ] = False,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="STUDENT", help="Grade this student's new work, and leave the rest of DIR as it is."),
+    ] = None,
     unconfined: Annotated[
         bool, typer.Option("--unconfined", help="Let student code do all that you can. Only for code that you trust.")
     ] = False,
@@ -72,6 +77,8 @@ def grade(
     from grader.commands.grade import grade
 
     given = {
+        "data": data,
+        "requirements": requirements,
         "roster": roster,
         "deadline": deadline,
         "timezone": timezone,
@@ -83,8 +90,9 @@ def grade(
         for name, each in given.items()
         if each is not None
     }
-    running = RunOptions(jobs=jobs, requirements=requirements, unconfined=unconfined, cluster=cluster)
-    raise typer.Exit(grade(assignment, submissions, out, data, running, options, forget))
+    running = RunOptions(jobs=jobs, unconfined=unconfined, cluster=cluster)
+    status = grade(assignment, submissions, out, running=running, options=options, forget=forget, only=only or ())
+    raise typer.Exit(status)
 
 
 @app.command()

@@ -5,101 +5,120 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.gradebook import Store
-from grader.gradebook.database import FILE
 from grader.gradebook.records import AssignmentRecord, QuestionRecord
-from grader.platforms import Class, Person, Student, Wanted, read_class
+from grader.platforms import Class, Student, Wanted, read_class
 from grader.platforms.deadlines import Schedule, read_schedule
+from grader.platforms.resubmissions import with_resubmissions
+from grader.platforms.wording import some
 from grader.refusal import Refusal
 from grader.reporting.pages import own_templates
-from grader.reporting.terminal import say
 from grader.rubric import Assignment, Rule
 
-_SHEETS = ("roster", "extensions", "holidays")
+from .last_run import LastRun
+
+_TABLE_OPTIONS = ("roster", "extensions", "holidays")
+_WITHOUT_ONLY = "Grade the whole class, without --only."
 
 
 @dataclass(frozen=True)
 class ClassList:
-    found: Class
+    """The class, and the part of it that is to be graded now."""
+
+    whole: Class
+    students: Mapping[str, Student]
+    """Those to grade: all of the class, unless --only names some."""
     schedule: Schedule
     options: Mapping[str, str]
 
     @property
-    def students(self) -> Mapping[str, Student]:
-        return self.found.students
+    def tables(self) -> list[Path]:
+        """The instructor's files about the students."""
+        return list(_tables(self.options).values())
 
-    @property
-    def sheets(self) -> list[Path]:
-        return list(_sheets(self.options).values())
-
-    def course(self, assignment: Assignment, marked: Sequence[str]) -> AssignmentRecord:
-        """`marked` are the questions that have marks by hand."""
-        questions = tuple(
-            QuestionRecord(each.id, each.title, each.points, isinstance(each, Rule)) for each in assignment.questions
-        )
+    def record(self, assignment: Assignment, marked: Sequence[str]) -> AssignmentRecord:
+        """Sum the assignment and the class up for the store. `marked` are the questions that have hand marks."""
+        questions = _questions(assignment)
         orphans = [
             f"The rubric has no {id} any more. Its marks by hand are kept, but do not count."
             for id in marked
             if all(id != question.id for question in questions)
         ]
         return AssignmentRecord(
-            assignment.name,
-            assignment.title,
-            assignment.data_in_use,
-            questions,
-            {mistake.name: mistake.hint for mistake in assignment.mistakes},
-            own_templates(assignment),
-            dict(self.options),
-            self.found.platform,
-            self.found.unplaced,
-            self.found.set_aside,
-            self.found.absent,
-            (*self.found.notes, *self.schedule.notes, *orphans),
+            name=assignment.name,
+            title=assignment.title,
+            data=assignment.data_in_use,
+            questions=questions,
+            hints={mistake.name: mistake.hint for mistake in assignment.mistakes},
+            templates=own_templates(assignment),
+            options=dict(self.options),
+            platform=self.whole.platform,
+            unplaced=self.whole.unplaced,
+            set_aside=self.whole.set_aside,
+            absent=self.whole.absent,
+            notes=(*self.whole.notes, *self.schedule.notes, *orphans),
         )
-
-
-def options_for(
-    assignment: Assignment, out: Path, given: Mapping[str, str], forget: bool
-) -> tuple[dict[str, str], dict[str, Person]]:
-    """The options, with those of the last run, so that a regrade cannot drop penalties unawares; and who is who."""
-    if not (out / FILE).is_file():
-        return dict(given), {}
-    with Store(out) as store:
-        store.reserve(assignment.name)
-        earlier, people = store.assignment.options if store.begun and not forget else {}, store.people()
-    kept = {name: value for name, value in earlier.items() if name not in given}
-    for name, path in _sheets(kept).items():
-        if not path.is_file():
-            raise Refusal(f"The last run had --{name} {path}, which is gone. Give --{name} again, or --forget.")
-    if kept:
-        listed = ", ".join(f"--{name} {value}" for name, value in kept.items())
-        say(f"As in the last run: {listed}. To drop them, pass --forget.")
-    return kept | dict(given), people
 
 
 @contextlib.contextmanager
 def read_class_list(
-    assignment: Assignment, submissions: Path, out: Path, options: Mapping[str, str], known: Mapping[str, Person]
+    assignment: Assignment,
+    submissions: Path,
+    out: Path,
+    *,
+    options: Mapping[str, str],
+    last_run: LastRun,
+    only: Sequence[str],
 ) -> Iterator[ClassList]:
+    """Read the submissions, the roster and the deadlines. Students' files can be read until the block ends."""
     if len(assignment.files) > 1 and all((submissions / name).is_file() for name in assignment.files):
         raise Refusal(
             f"{submissions} looks like one student's work. "
             "SUBMISSIONS is a folder with one subfolder, archive or file for each student."
         )
-    sheets = _sheets(options)
+    tables = _tables(options)
+    roster = tables.get("roster")
+    ours = [out, *tables.values()]
     wanted = Wanted(assignment.files, frozenset(assignment.inputs))
-    with read_class(submissions, sheets.get("roster"), [out, *sheets.values()], known, wanted) as found:
+    with read_class(submissions, None if only else roster, ours, last_run.people, wanted) as whole:
+        students = whole.students
+        if only:
+            earlier = _class_to_join(assignment, out, options, last_run)
+            whole, students = with_resubmissions(earlier, whole, only, roster)
         schedule = read_schedule(
             assignment.late,
-            found.students,
+            whole.students,
             deadline=options.get("deadline"),
             timezone=options.get("timezone"),
-            extensions=sheets.get("extensions"),
-            holidays=sheets.get("holidays"),
-            absent=found.absent,
+            extensions=tables.get("extensions"),
+            holidays=tables.get("holidays"),
+            absent=whole.absent,
         )
-        yield ClassList(found, schedule, options)
+        others = [id for id in whole.students if id not in students]
+        if changed := [id for id in others if schedule.by_student[id] != last_run.lateness[id]]:
+            raise Refusal(f"The terms of lateness have changed for {some(changed)} too. {_WITHOUT_ONLY}")
+        yield ClassList(whole, students, schedule, options)
 
 
-def _sheets(options: Mapping[str, str]) -> dict[str, Path]:
-    return {name: Path(options[name]) for name in _SHEETS if name in options}
+def _class_to_join(assignment: Assignment, out: Path, options: Mapping[str, str], last_run: LastRun) -> Class:
+    """Return the class of the last run, provided that one student can be graded now as the others were then."""
+    record = last_run.assignment
+    if not record or not record.finished:
+        raise Refusal(f"{out} holds no class whose grading came to its end. {_WITHOUT_ONLY}")
+    if record.questions != _questions(assignment):
+        raise Refusal(f"The rubric's questions have changed since the class was graded. {_WITHOUT_ONLY}")
+    for name in ("data", "requirements"):
+        if record.options.get(name) != options.get(name):
+            raise Refusal(f"--{name} is not as it was for the rest of the class. {_WITHOUT_ONLY}")
+    students = {id: Student.without_files(id, last_run.people[id], time) for id, time in last_run.times.items()}
+    return Class(record.platform, students, unplaced=record.unplaced, set_aside=record.set_aside, absent=record.absent)
+
+
+def _questions(assignment: Assignment) -> tuple[QuestionRecord, ...]:
+    return tuple(
+        QuestionRecord(each.id, each.title, value=each.points, rule=isinstance(each, Rule))
+        for each in assignment.questions
+    )
+
+
+def _tables(options: Mapping[str, str]) -> dict[str, Path]:
+    return {name: Path(options[name]) for name in _TABLE_OPTIONS if name in options}

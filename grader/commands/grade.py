@@ -2,7 +2,8 @@
 
 import gc
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from grader.gradebook import Store, StoreError
@@ -17,9 +18,10 @@ from grader.refusal import Refusal
 from grader.reporting import Publisher, page_data, terminal
 from grader.rubric import Assignment, load_assignment
 
-from .class_list import ClassList, options_for, read_class_list
+from .class_list import ClassList, read_class_list
 from .executors import Executors, RunOptions, can_confine, open_executors, warn
 from .head_start import HeadStart
+from .last_run import read_last_run
 from .preparation import in_parallel
 
 
@@ -27,23 +29,30 @@ def grade(
     name: str,
     submissions: Path,
     out: Path | None,
-    data: Path | None,
+    *,
     running: RunOptions,
     options: Mapping[str, str],
     forget: bool,
+    only: Sequence[str],
 ) -> int:
-    """Grade a class, and return the exit status. `options` are those on the roster and on lateness."""
+    """Grade a class, or `only` some of it, and return the exit status. `options` are those that `out` keeps."""
     started = time.monotonic()
-    assignment = load_assignment(name, data)
+    assignment = load_assignment(name, Path(options["data"]) if "data" in options else None)
     out = out or Path("graded", assignment.name)
     if out.resolve() == submissions.resolve():
         raise Refusal("--out must not be the folder of submissions.")
-    options, known = options_for(assignment, out, options, forget)
-    with read_class_list(assignment, submissions, out, options, known) as class_list:
+    last_run = read_last_run(assignment.name, out, with_times=bool(only))
+    if not forget:
+        options = last_run.options_with(options)
+    if "data" in options and not assignment.real_data:
+        assignment = load_assignment(name, Path(options["data"]))
+    if "requirements" in options:
+        running = replace(running, requirements=Path(options["requirements"]))
+    with read_class_list(assignment, submissions, out, options=options, last_run=last_run, only=only) as class_list:
         confined = can_confine(assignment, class_list.students, running)
-        private = [submissions, out, *class_list.sheets]
-        if data:
-            private.append(data)
+        private = [submissions, out, *class_list.tables]
+        if assignment.real_data:
+            private.append(assignment.real_data)
         with Store(out) as store, store.exclusive():
             store.reserve(assignment.name)
             with open_executors(assignment, store, running, confined=confined, private=private) as executors:
@@ -64,7 +73,7 @@ class _ClassGrading:
         self._reference_grader = Grader(assignment, executors.course, self._goldens)
         self._grader = Grader(assignment, executors.students, self._goldens)
         self._older_libraries = OlderLibraries(self._grader, executors.students, executors.open_older, warn)
-        self._record = class_list.course(assignment, store.marked_questions())
+        self._record = class_list.record(assignment, store.marked_questions())
         self._publisher = Publisher(store, self._record)
 
     def run(self) -> Publisher:
@@ -73,13 +82,14 @@ class _ClassGrading:
         with HeadStart(self._grader, students, self._executors.at_a_time) as head_start:
             reference = vet(self._reference_grader, self._executors.reseeded)
             pages = page_data.page_data_of(reference, self._goldens.reference)
-            self._store.begin(self._record, self._class_list.students, reference.result, pages)
+            self._store.begin(self._record, self._class_list.whole.students, reference.result, pages)
             _collect_garbage_seldom()
             in_parallel(
                 lambda student: self._grade(student, head_start), students, "Grading", self._executors.at_a_time
             )
         self._store.finish()
-        self._executors.forget_unused(graded=[row.student for row in self._store.rows() if not row.fault])
+        graded = [row.student for row in self._store.rows() if not row.fault]
+        self._executors.forget_unused(graded=[id for id in graded if id in self._class_list.students])
         return self._publisher
 
     def _grade(self, student: Student, head_start: HeadStart) -> None:

@@ -119,7 +119,7 @@ class FinalGrade:
         return GradeRow(
             student=self.student,
             name=self.person.name,
-            section="",
+            section=self.person.section,
             graded=not result.has_error,
             score=result.score,
             max_score=result.max_score,

@@ -156,6 +156,8 @@ class Person(Sparse):
     number: str = ""
     feedback_name: str = ""
     group: str = ""
+    section: str = ""
+    other_names: tuple[str, ...] = ()
 
 
 class HandIn(Sparse):
@@ -163,6 +165,7 @@ class HandIn(Sparse):
     marked_late: bool | None = None
     source: str = ""
     extended_until: datetime | None = None
+    due: datetime | None = None
 
 
 class Lateness(Sparse):

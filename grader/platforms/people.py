@@ -67,9 +67,22 @@ class Student:
     handed_in: HandIn
     reader: Callable[[str, frozenset[str]], Submission]
 
+    @classmethod
+    def without_files(cls, id: str, person: Person, handed_in: HandIn) -> "Student":
+        """Make a student who was graded earlier, and whose files are not at hand."""
+        return cls(id, person, handed_in, reader=_no_files)
+
+    @property
+    def has_files(self) -> bool:
+        return self.reader is not _no_files
+
     def read(self, given: frozenset[str] = frozenset()) -> Submission:
         """Read their files from the disk, anew each time and from any thread. `given` names the course's own files."""
         return self.reader(self.id, given)
+
+
+def _no_files(id: str, given: frozenset[str]) -> Submission:
+    raise LookupError(f"The files of {id} are not among these submissions.")
 
 
 @dataclass(frozen=True)
