@@ -12,6 +12,7 @@ from .grids import Grid, NewNumbers, read_grids
 
 _HEADER_WITHIN = 50
 _TOTAL = re.compile(r"(?:grand|sub|class)?(?:totals?|averages?|median|count)(?:\d*students)?[\d.]*")
+_PLAIN_DIGITS = str.maketrans("０１２３４５６７８９．−", "0123456789.-")  # noqa: RUF001
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,12}(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?0?[0-9])?")
 
 
@@ -75,7 +76,7 @@ class Table:
 
     def number(self, row: TableRow, column: int | None) -> float | None:
         """Read a cell as a number, or as None if it is blank. Anything else is refused."""
-        text = row[column].replace("−", "-")
+        text = row[column].translate(_PLAIN_DIGITS)
         if column is None or not text:
             return None
         seen = f"{self.where(row)}: `{text[:40]}` under `{self.header[column]}`"

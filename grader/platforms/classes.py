@@ -15,7 +15,7 @@ from .downloads import Attempt, DownloadItem, OnDisk, SortedDownload, open_downl
 from .people import Class, Person, Student
 from .platform import Platform
 from .rosters import with_roster
-from .supported import PLATFORMS
+from .supported import PLATFORMS, platform_named
 from .wording import counted, one_of, some
 
 MAX_STUDENTS = 20_000
@@ -118,11 +118,11 @@ def _class_of(platform: Platform, download: SortedDownload, known: Mapping[str, 
 def _ids(attempts: Sequence[Attempt], known: Mapping[str, Person]) -> dict[str, str]:
     """Give each attempt's owner an id that is a file's name on any disk, also on one that ignores case."""
     keys = Counter(attempt.person.key for attempt in attempts)
-    # A member's key may also be some group's.
     earlier = {
         (person.platform, person.key): id
         for id, person in known.items()
-        if person.key and not person.group and keys[person.key] == 1
+        if person.key and keys[person.key] == 1
+        if not (person.group and platform_named(person.platform).groups_have_keys)
     }
     ids = {}
     for attempt in attempts:

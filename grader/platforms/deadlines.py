@@ -144,6 +144,7 @@ def read_schedule(
         people = {id: student.person for id, student in students.items()}
         granted = read_extensions(extensions, people, absent, clock=terms.local(due).time())
     found = {id: terms.lateness(each.handed_in, granted.get(id, Extension())) for id, each in students.items()}
+    _refuse_another_year(terms, students, granted)
     notes = [_note_on_deadline(terms, found), *_notes_on_due_dates(terms, students)]
     if not policy:
         notes.append("The rubric has no `late=` policy, so late days are counted but cost nothing.")
@@ -157,6 +158,20 @@ def _is_the_platforms_date(terms: _Terms, students: Mapping[str, Student]) -> bo
     """Whether --deadline is the platform's usual due date. If not, the instructor may have given everyone more time."""
     dates = Counter(terms.local(each.handed_in.due) for each in students.values() if each.handed_in.due)
     return bool(dates) and dates[terms.local(terms.deadline)] == max(dates.values())
+
+
+def _refuse_another_year(terms: _Terms, students: Mapping[str, Student], granted: Mapping[str, Extension]) -> None:
+    """Refuse a deadline that is mistyped, or kept from last year's class, and would give everyone nothing."""
+    delays = [
+        terms.local(student.handed_in.time) - terms.own_deadline(student.handed_in)
+        for id, student in students.items()
+        if student.handed_in.time and id not in granted
+    ]
+    if len(delays) >= 5 and min(delays).days > 300:
+        raise Refusal(
+            f"Everyone handed in at least {min(delays).days} days after the deadline, "
+            f"{terms.shown(terms.local(terms.deadline))}. Check the year in --deadline."
+        )
 
 
 def _note_on_deadline(terms: _Terms, found: Mapping[str, Lateness]) -> str:

@@ -11,5 +11,6 @@ HANDLE = ("folder", "repository", "student repository name", "GitHub", "GitHub u
 WHO = ("name", "username", "email", "ID", *NAME, *LAST_NAME, *USERNAME, *EMAIL, *NUMBER, *ID, *HANDLE)
 """Any column that says who someone is. A refusal suggests the first four."""
 SECTION = ("section", "sections", "section name", "lab section", "tutorial", "tutorial group", "group", "groups")
+GROUP = ("team", "team name", "project group", "group name", "group")
 LAST_MODIFIED = "Last modified (submission)"
 HANDED_IN = ("submitted", "handed in", "submitted at", "submission time", LAST_MODIFIED)

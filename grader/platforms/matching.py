@@ -78,22 +78,25 @@ class Directory:
             return Candidates(places)
         # A handle that a person typed may be any kind of id, and one student's number may be another's key.
         typed = "" if platform.has_download else handle
-        places = (
-            self._having("handle", handle, person.username)
-            or self._having("id", person.username, person.email, person.number)
-            or sorted({*self._having("id", typed), *self._having("key", typed)})
-        )
+        if places := self._having("handle", handle, person.username):
+            return Candidates(places)
+        named = sorted(self._index.get(("name", "".join(name_words(person.name))), ()))
+        # The username in a download is the platform's own, and no slip can have changed it.
+        is_account = platform.has_download and bool(person.username)
+        places = self._having("id", person.username, person.email, person.number)
         if len(places) == 1 and platform.contradicts(person, self.people[places[0]], by_key=False):
             return Candidates([])
-        if places:
+        if places and named and set(places).isdisjoint(named) and not is_account:
+            # The id is one person's and the name another's, so one of them is mistyped.
+            return Candidates(places + named)
+        if places := places or sorted({*self._having("id", typed), *self._having("key", typed)}):
             return Candidates(places)
         mailboxes = self._having("mailbox", person.username, typed)
         if places := [each for each in mailboxes if not _ids_differ(person, self.people[each])]:
             return Candidates(places)
-        places = sorted(self._index.get(("name", "".join(name_words(person.name))), ()))
-        if len(places) == 1 and _ids_differ(person, self.people[places[0]]):
-            places = []
-        return Candidates(places, by_name=True)
+        if len(named) == 1 and _ids_differ(person, self.people[named[0]]):
+            named = []
+        return Candidates(named, by_name=True)
 
     def _having(self, kind: str, *texts: str) -> list[int]:
         return sorted({place for text in texts for place in self._index.get((kind, plain_id(text)), ())})

@@ -27,7 +27,7 @@ class Person(msgspec.Struct, frozen=True, omit_defaults=True):
     feedback_name: str = ""
     """The path in an archive by which the platform knows feedback as theirs."""
     group: str = ""
-    """The group whose folder holds their work."""
+    """The group with which they handed in. It is the same for all members, and empty for work done alone."""
     section: str = ""
     """Their section of the course. Several are parted by commas."""
     other_names: tuple[str, ...] = ()

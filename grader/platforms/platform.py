@@ -43,6 +43,8 @@ class Platform:
     has_gradebook = False
     guesses_usernames = False
     """The usernames in its download are guesses, which a roster corrects."""
+    groups_have_keys = False
+    """Its download names a group as it does a student, with a key that may also be some student's."""
     how_to_get_times = "Give the times in a `submitted` column of --roster or --extensions."
 
     # Its download

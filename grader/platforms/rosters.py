@@ -1,7 +1,7 @@
 """Read a table of people, typed by the instructor or exported by a platform, and apply it to a class."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,6 +19,7 @@ from .supported import NO_PLATFORM, PLATFORMS, platform_named
 from .times import DateReader
 from .wording import some, some_quoted
 
+_LARGEST_TEAM = 6
 # Registrars have many columns of names: preferred, legal, middle, phonetic, in another script.
 _OF_A_NAME = re.compile(r"name|^student$|knownas|alias|pinyin|romani[sz]|^(?:first|middle|last|preferred)$")
 _OF_ANOTHERS_NAME = re.compile(
@@ -64,6 +65,7 @@ class _RowReader:
         self._number = table.column(*headings.NUMBER)
         self._id = table.column(*headings.ID)
         self._section = next((place for name in headings.SECTION for place in table.columns(name)), None)
+        self._group = _group_column(table)
         self._handles = table.columns(*headings.HANDLE)
         # Beside a column of names, as in grades.csv, `student` holds the id.
         self._handles += [place for place in table.columns("student") if place != self._name]
@@ -85,6 +87,7 @@ class _RowReader:
             username=row[self._username].removeprefix("#"),
             email=row[self._email],
             number=number.removeprefix("#"),
+            group=row[self._group] if row[self._group] != "-" else "",
             section=row[self._section],
             other_names=_other_names(name, [row[place] for place in (*self._names, *self._handles)]),
         )
@@ -98,6 +101,15 @@ class _RowReader:
         if self._first_name is None and not set(name_words(last_name)) <= set(name_words(name)):
             return f"{name} {last_name}"
         return name
+
+
+def _group_column(table: Table) -> int | None:
+    """Find the column of those who work together. One called just `group` may hold sections, which are larger."""
+    column = next((place for name in headings.GROUP for place in table.columns(name)), None)
+    if column is None or heading(table.header[column]) != "group":
+        return column
+    sizes = Counter(row[column] for row in table.rows if row[column])
+    return column if max(sizes.values(), default=0) <= _LARGEST_TEAM else None
 
 
 def _other_names(name: str, spellings: Iterable[str]) -> tuple[str, ...]:
@@ -146,7 +158,7 @@ def _one_row_each(roster: Roster) -> list[RosterRow]:
     """Join the rows of someone who is listed in two sections. Rows with only a name in common may be two people."""
     by_person: dict[object, list[RosterRow]] = defaultdict(list)
     for listed in roster.rows:
-        person = msgspec.structs.replace(listed.person, section="")
+        person = msgspec.structs.replace(listed.person, section="", group="")
         has_id = person.label != person.name
         by_person[(person, listed.handles) if has_id else listed.row.number].append(listed)
     column = roster.table.column(*headings.HANDED_IN)
@@ -176,6 +188,7 @@ def _completed(person: Person, listed: Person) -> Person:
         username=first.username or second.username,
         email=first.email or second.email,
         number=first.number or second.number,
+        group=person.group or listed.group,
         section=listed.section or person.section,
         other_names=_other_names(name, [*listed.other_names, person.name, *person.other_names]),
     )

@@ -119,3 +119,7 @@ def test_no_row_that_could_be_a_mark_is_dropped_as_a_total(tmp_path):
     path = write(tmp_path, {"m.csv": "\n".join(["student,question,mark", *marks, "Total,,10", "Average:,,2.5"])})
     table = read_table(path / "m.csv", [("student",), ("question",), ("mark",)], "a mark sheet")
     assert [",".join(row.cells) for row in table.rows] == marks
+
+
+def test_digits_from_a_japanese_keyboard_are_digits(tmp_path):
+    assert marks(sheet_of(tmp_path, "Student,Mark\na,\uff17\uff0e\uff15\n")) == {"a": 7.5}

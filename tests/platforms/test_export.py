@@ -1,5 +1,7 @@
 """From each platform's download to its filled gradebook."""
 
+import io
+import json
 import shutil
 import zipfile
 
@@ -211,6 +213,41 @@ def test_export_says_when_the_late_policy_was_never_applied(work, assignment, ca
     graded(work, assignment, CANVAS_DOWNLOAD, "--forget")
     attempt(work, CANVAS.format("", ""))
     assert "No --deadline was given" in capsys.readouterr().out
+
+
+def test_a_group_gets_a_page_only_if_it_says_nothing_of_one_member_alone(tmp_path, assignment):
+    worksheet = "Identifier,Full name,Group,Grade,Maximum grade,Last modified (submission)\n"
+    for key, group in enumerate(["R&D: 1", "R&D: 1", "Ned's", "Ned's"], 1):
+        worksheet += f"Participant {key},Name{key},{group},{{}},10,2025-03-08 09:00\n"
+    download = {"RD 1_5_assignsubmission_file/main.py": RIGHT, "Neds_6_assignsubmission_file/main.py": RIGHT}
+    empty = worksheet.format(*[""] * 4)
+    graded(tmp_path, assignment, download, roster=empty)
+    with pytest.raises(Refusal, match="with --deadline, or pass --ignore-lateness"):
+        attempt(tmp_path, empty, ignore_lateness=False)
+    graded(tmp_path, assignment, download, *DEADLINE, extensions="student,days\nName4,1\n")
+    assert attempt(tmp_path, empty) == worksheet.format(8, 8, 8, 10)
+    assert list(feedback(tmp_path)) == ["RD 1_5_assignsubmission_file_/feedback.html"]
+
+
+def test_canvas_gets_feedback_that_opens_under_the_name_of_the_upload(tmp_path, assignment):
+    download = {
+        "a_1_101_main.py": WRONG,
+        "b_2_102_cover.pdf": "",
+        "b_2_103_main.py": WRONG,
+        "b_2_104_more-1.ZIP": zipped({"notes.txt": ""}),
+        "c_3_105_main.py": WRONG,
+        "c_3_106_linked.ipynb": "{}",
+    }
+    found = graded(tmp_path, assignment, download)
+    assert grader("export", "out", cwd=tmp_path).returncode == 0
+    with zipfile.ZipFile(tmp_path / "out/upload/feedback.zip") as archive:
+        assert archive.namelist() == ["a_1_101_feedback.txt", "b_2_104_feedback.zip", "c_3_106_feedback.ipynb"]
+        text, inner, notebook = map(archive.read, archive.namelist())
+    assert "B Second Not right 0 / 4" in text.decode()
+    assert "B: 7.5" in text.decode()
+    assert b"<" not in text
+    assert zipfile.ZipFile(io.BytesIO(inner)).read("feedback.html").decode() == found.page("b_2")
+    assert "6 of 10" in json.loads(notebook)["cells"][0]["source"]
 
 
 def test_an_existing_grade_is_changed_only_on_request_and_an_excuse_never(work):

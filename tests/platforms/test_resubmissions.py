@@ -98,3 +98,11 @@ def test_only_is_refused_if_the_class_would_be_graded_in_two_ways(work, args, sa
 def test_only_is_refused_under_another_rubric(work):
     course(work, edited(PUBLIC, ('"A", 10', '"A", 20')), {"main.py": RIGHT})
     assert "questions have changed" in grade(work, "in", "--only", "ben").done.stderr
+
+
+def test_an_id_does_not_depend_on_the_locale(tmp_path):
+    course(tmp_path, PUBLIC, {"main.py": RIGHT})
+    write(tmp_path, {"in/Søren 李/main.py": RIGHT})
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = grader("grade", "demo", "in", "--out", "out", cwd=tmp_path, env=ascii_only)
+    assert scores(Graded(tmp_path / "out", done)) == {"Søren 李": 10}

@@ -150,5 +150,5 @@ def _is_used_unnumbered(numbered: re.Match[str], files: Mapping[str, bytes]) -> 
 
 
 def _points_possible(table: Table) -> TableRow | None:
-    """Find the row that gives each column's maximum."""
-    return next((row for row in table.rows[:10] if "pointspossible" in map(heading, row.cells)), None)
+    """Find the row that gives each column's maximum, and calls the totals read-only."""
+    return next((row for row in table.rows[:10] if {"pointspossible", "readonly"} & set(map(heading, row.cells))), None)

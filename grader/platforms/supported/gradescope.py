@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC
 from typing import IO, Any
 
+import msgspec
+
 from grader.platforms.downloads import Attempt, DownloadItem, SortedDownload
 from grader.platforms.people import HandIn, Person, name_words, plain_id
 from grader.platforms.platform import Platform
@@ -39,6 +41,8 @@ class Gradescope(Platform):
                 download.notes.append(f"{METADATA} lists `{key}` for {people[0].label}, but it is not in the download.")
                 continue
             files = [("" if item.is_folder else item.name, item)]
+            if len(people) > 1:
+                people = [msgspec.structs.replace(person, group=key) for person in people]
             for person in people:
                 id = person.email.casefold() or person.number or f"{person.name}_{key}"
                 download.attempts.append(Attempt(id, id, person, _handed_in(fields.get("created_at")), files))

@@ -31,6 +31,7 @@ class Moodle(Platform):
     title = "Moodle"
     has_download = True
     has_gradebook = True
+    groups_have_keys = True
     how_to_get_times = "Give Moodle's grading worksheet as --roster: it has the times."
 
     def sort_download(self, items: Sequence[DownloadItem]) -> SortedDownload:
@@ -93,7 +94,7 @@ class Moodle(Platform):
         students, notes = dict(found.students), []
         for id, student in found.students.items():
             folder = _as_folder(student.person.name)
-            if folder not in groups or student.person.group:
+            if folder not in groups or not student.has_files:
                 continue
             if len(groups[folder]) > 1 or folders[folder] > 1:
                 notes.append(
