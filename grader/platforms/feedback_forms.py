@@ -113,13 +113,17 @@ def _pieces(element: Any) -> Iterator[tuple[str, str]]:
             yield "line", ""
         else:
             yield from _pieces(child)
+            if child.name in ("span", "td", "th"):  # The style sheet keeps them apart.
+                yield "words", " "
 
 
 def _preformatted(element: Any) -> str:
     """Return the text of a `pre`. In an excerpt of code, only the style sheet parts the lines and their numbers."""
-    if lines := element.find_all(class_="line"):
-        return "\n".join(line.get_text("  ") for line in lines)
-    return str(element.get_text())
+    lines = []
+    for line in element.find_all(class_="line"):
+        number, _, code = line.get_text("\0").partition("\0")
+        lines.append(f"{number:>6}  {code}".replace("\0", ""))
+    return "\n".join(lines) or str(element.get_text())
 
 
 FORMS: dict[str, Callable[[bytes], bytes]] = {
