@@ -17,6 +17,8 @@ def with_resubmissions(
 ) -> tuple[Class, dict[str, Student]]:
     """Return the `earlier` class with the work that the named students have in `found`, and those students.
 
+    The other members of a group come with the one who is named.
+
     `found` may hold the whole class again, or these alone. The roster is matched against everyone, so that one
     student does not take the row of a namesake who is not in `found`.
     """
@@ -27,7 +29,8 @@ def with_resubmissions(
     if roster:
         everyone = with_roster(everyone, roster)
     with_files = {id: student for id, student in everyone.students.items() if student.has_files}
-    chosen = {student.id: student for student in (_named(name, with_files) for name in names)}
+    named = [_named(name, with_files) for name in names]
+    chosen = {id: each for id, each in with_files.items() if any(_share_work(each, one, found) for one in named)}
     prefixes = tuple(f"{id}: " for id in chosen)
     whole = replace(
         earlier,
@@ -64,6 +67,14 @@ def _named(name: str, students: Mapping[str, Student]) -> Student:
     if not ids:
         raise Refusal(f"--only `{name}` is not among these submissions, which are of {some_quoted(students, 8)}.")
     return students[ids[0]]
+
+
+def _share_work(one: Student, other: Student, found: Class) -> bool:
+    """Whether two students have one submission. A team that only the roster knows of has handed in apart."""
+    if one.reader == other.reader:
+        return True
+    groups = [found.students[each.id].person.group if each.id in found.students else "" for each in (one, other)]
+    return bool(groups[0]) and groups[0] == groups[1]
 
 
 def _look_up(person: Person, handle: str, students: Mapping[str, Student]) -> list[str]:

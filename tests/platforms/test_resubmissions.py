@@ -4,7 +4,10 @@ import shutil
 
 import pytest
 from classroom import Graded, course, edited, grader, write
-from downloads import blackboard
+from downloads import blackboard, gradescope
+
+from grader.platforms import Class, Student, read_class
+from grader.platforms.resubmissions import with_resubmissions
 
 PUBLIC = """
 def made_up():
@@ -106,3 +109,28 @@ def test_an_id_does_not_depend_on_the_locale(tmp_path):
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     done = grader("grade", "demo", "in", "--out", "out", cwd=tmp_path, env=ascii_only)
     assert scores(Graded(tmp_path / "out", done)) == {"Søren 李": 10}
+
+
+GROUPS = {
+    "submission_metadata.yml": gradescope("s1", "2026-02-01 09:00:00 Z", ("A", "a@u", ""), ("B", "b@u", ""))
+    + gradescope("s2", "2026-02-01 09:00:00 Z", ("C", "c@u", "")),
+    "s1/main.py": "",
+    "s2/main.py": "",
+}
+
+
+@pytest.mark.parametrize(
+    ("files", "graded"),
+    [
+        (GROUPS, ["a@u", "b@u"]),
+        ({"Red_7_assignsubmission_file/a": "", "Tan_8_assignsubmission_file/a": ""}, ["Red_7_1", "Red_7_2"]),
+        ({"A/a": "", "B/a": "", "C/a": ""}, ["A"]),
+    ],
+)
+def test_a_member_brings_those_who_share_the_submission(tmp_path, files, graded):
+    rows = "Participant 1,A,a@u,Red,9\nParticipant 2,B,b@u,Red,9\nParticipant 3,C,c@u,Tan,9\n"
+    roster = write(tmp_path, {"r.csv": "Identifier,Full name,Email,Group,Maximum grade\n" + rows}) / "r.csv"
+    with read_class(write(tmp_path / "in", files), roster) as earlier, read_class(tmp_path / "in") as found:
+        students = {id: Student.without_files(id, each.person, each.handed_in) for id, each in earlier.students.items()}
+        whole, chosen = with_resubmissions(Class(earlier.platform, students), found, ["a@u"], roster)
+    assert (list(chosen), list(whole.students)) == (graded, list(earlier.students))

@@ -14,6 +14,7 @@ from grader.platforms.headings import HANDED_IN, NAME
 from grader.platforms.people import Class, HandIn, Person, RosterRow, name_words
 from grader.platforms.platform import GradeColumn, Platform
 from grader.platforms.times import DateReader
+from grader.platforms.wording import counted
 from grader.refusal import Refusal
 
 _NAME = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_(?P<kind>[a-z0-9]+)(?:_(?P<file>.*))?")
@@ -109,6 +110,8 @@ class Moodle(Platform):
                     person, feedback_name=student.person.feedback_name, group=student.person.name
                 )
                 students[f"{id}_{person.key}"] = replace(student, id=f"{id}_{person.key}", person=member)
+        if expanded := len(found.students.keys() - students.keys()):
+            notes.append(f"Each member of {counted(expanded, 'group')} gets the group's work.")
         return replace(found, students=dict(sorted(students.items())), notes=(*found.notes, *notes))
 
     def with_due_dates(self, handed_in: HandIn, table: Table, row: TableRow, dates: DateReader) -> HandIn:
