@@ -62,7 +62,7 @@ class Reply(msgspec.Struct, frozen=True):
 
 def pack(message: object) -> bytes:
     """Write a message. Raises `TypeError` if it holds anything but plain data and arrays."""
-    import msgpack  # type: ignore[import-untyped]  # It comes with Dask, which is optional.
+    import msgpack  # It comes with Dask, which is optional.
 
     def extension(value: object) -> Any:
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:
