@@ -38,19 +38,22 @@ class _Lane:
         self.pid, self._cpu = reply["pid"], reply["cpu"]
 
     def wait(self, timeout: float | None) -> int | None:
-        if (reply := _receive(self.channel, timeout)) is None:
+        reply = _receive(self.channel, timeout)
+        if reply is None:
             return None
         if "paused" in reply:
             self.on_pause()
             return self.wait(timeout)
         self.pid, self.on_pause = 0, lambda: None
         # The kernel's own limit on processor time ends a run with SIGKILL too.
-        return (
-            -signal.SIGXCPU if reply["status"] == -signal.SIGKILL and reply["cpu"] > self._cpu else int(reply["status"])
-        )
+        if reply["status"] == -signal.SIGKILL and reply["cpu"] > self._cpu:
+            return -signal.SIGXCPU
+        return int(reply["status"])
 
 
 class _Server:
+    """One fork server: a process that has loaded a runtime, and forks a lane for each run that goes on at once."""
+
     def __init__(self, python: Environment, scratch: Path, **settings: object) -> None:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._log = tempfile.TemporaryFile(dir=scratch)  # noqa: SIM115
@@ -70,12 +73,14 @@ class _Server:
             )
 
     def lane(self, private: Collection[Path]) -> _Lane:
+        """Return a free lane. Raises `MachineFault` if runs could read one of the `private` paths."""
         with self._lock:
             if self.idle:
                 return self.idle.pop()
             self._readable = self._readable or self._await_ready()
             for path in private:
-                if exposed := [root for root in self._readable if path.resolve().is_relative_to(root)]:
+                exposed = [root for root in self._readable if path.resolve().is_relative_to(root)]
+                if exposed:
                     raise MachineFault(f"Student code could read {path}, since it lies in {exposed[0]}. Move it.")
             ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             with theirs:
@@ -83,6 +88,7 @@ class _Server:
             return _Lane(ours)
 
     def _await_ready(self) -> list[str]:
+        """Wait until the server has loaded, and return the paths that its runs can read."""
         with contextlib.suppress(MachineFault):
             if reply := _receive(self._control, _START_SECONDS):
                 return list(reply["readable"])
@@ -98,6 +104,8 @@ class _Server:
 
 
 class ForkServerStarter:
+    """Starts each run from the fork server of its runtime."""
+
     def __init__(
         self,
         python: Environment,
@@ -114,6 +122,7 @@ class ForkServerStarter:
         self._lock = threading.Lock()
 
     def prepare(self, runtime: Runtime) -> None:
+        """Start the server for a runtime, without waiting for it."""
         self._server(runtime)
 
     @contextlib.contextmanager
@@ -132,6 +141,7 @@ class ForkServerStarter:
         server.idle.append(lane)
 
     def _server(self, runtime: Runtime) -> _Server:
+        """Return the server for a runtime. One that has died is replaced."""
         with self._lock:
             if runtime in self._servers and self._servers[runtime].process.poll() is not None:
                 self._servers.pop(runtime).close()
@@ -154,10 +164,12 @@ class ForkServerStarter:
 
 
 def _receive(channel: socket.socket, timeout: float | None) -> dict[str, Any] | None:
+    """Return the next message, or None if none comes within `timeout` seconds."""
     waiting = select.poll()
     waiting.register(channel, select.POLLIN)
     if not waiting.poll(None if timeout is None else timeout * 1000):
         return None
-    if not (message := channel.recv(2**16)):
+    message = channel.recv(2**16)
+    if not message:
         raise MachineFault("The sandbox's server ended unexpectedly.")
     return dict(json.loads(message))

@@ -12,6 +12,7 @@ from pathlib import Path
 from grader.execution import Executor
 from grader.execution.environments import inventory
 from grader.execution.environments.environment import machine_settings
+from grader.execution.languages import PROGRAMS
 from grader.execution.shortcuts import switch
 from grader.intake import Submission
 from grader.sandbox import codec
@@ -71,7 +72,8 @@ def setting_of(executor: Executor, confined: bool) -> bytes:
 
     Versions are told from the names and times of files, since asking for them would take longer than a regrade.
     """
-    programs = [Path(path).resolve() for name in (executor.python.python, "octave-cli") if (path := shutil.which(name))]
+    commands = [executor.python.python, *(program.command for program in PROGRAMS)]
+    programs = [Path(path).resolve() for command in commands if (path := shutil.which(command))]
     return digest(
         sorted(executor.inputs.items()),
         sorted(executor.watch),

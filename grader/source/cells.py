@@ -17,18 +17,24 @@ _PICTURE = re.compile(r"data:image/[\w+.-]+;base64,[A-Za-z0-9+/=]+")
 
 
 class _StoredCell(msgspec.Struct):
+    """A cell as the file has it."""
+
     cell_type: str = "raw"
     source: str | list[str] = ""
     input: str | list[str] = ""  # Format 3 keeps code here.
 
 
-class _Sheet(msgspec.Struct):
+class _StoredNotebook(msgspec.Struct):
+    """A notebook, or in format 3 one of its worksheets."""
+
     cells: list[_StoredCell] | None = None
-    worksheets: list["_Sheet"] = []
+    worksheets: list["_StoredNotebook"] = []
 
 
 @dataclass(frozen=True)
 class SavedCell:
+    """A cell of a notebook, with only what was typed into it."""
+
     number: int
     """Its position among all cells, from 1."""
     is_code: bool
@@ -36,11 +42,12 @@ class SavedCell:
 
 
 def read_cells(name: str, data: bytes) -> list[SavedCell]:
+    """Return the cells of the notebook `name`. Raises `FileAmbiguous` if it is damaged or too large."""
     if sum(map(data.count, b"[{,")) > MAX_VALUES:
         raise FileAmbiguous(f"`{name}` stores more than {MAX_VALUES:,} values. Clear its outputs. A person will look.")
     try:
         # Not msgspec's parser: Jupyter writes NaN into stored outputs, which is no JSON.
-        stored = msgspec.convert(json.loads(webencodings.decode(data, "utf-8")[0]), _Sheet)
+        stored = msgspec.convert(json.loads(webencodings.decode(data, "utf-8")[0]), _StoredNotebook)
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
         cause = "is empty" if not data.strip() else f"is not a notebook, or is damaged ({error})"
         raise FileAmbiguous(f"`{name}` {cause}. A person will look at it.") from error
@@ -51,9 +58,13 @@ def read_cells(name: str, data: bytes) -> list[SavedCell]:
     if len(found) > MAX_CELLS or sum(map(len, texts)) > MAX_TEXT:
         limit = f"{MAX_CELLS:,} cells or {MAX_TEXT // 2**20} MB of code and text"
         raise FileAmbiguous(f"`{name}` has more than {limit}. A person will look at it.")
-    texts = [text.encode(errors="replace").decode() for text in texts]  # JSON can spell half an emoji.
-    # IPython drops blank lines at the top of a cell before it counts lines.
-    texts = [re.sub(r"\A(?:[ \t]*\n)+", "", text.replace("\r\n", "\n")) for text in texts]
     return [
-        SavedCell(n, cell.cell_type == "code", text) for n, (cell, text) in enumerate(zip(found, texts, strict=True), 1)
+        SavedCell(number, is_code=cell.cell_type == "code", source=_cleaned(text))
+        for number, (cell, text) in enumerate(zip(found, texts, strict=True), 1)
     ]
+
+
+def _cleaned(text: str) -> str:
+    text = text.encode(errors="replace").decode()  # JSON can spell half an emoji.
+    # IPython drops blank lines at the top of a cell before it counts lines.
+    return re.sub(r"\A(?:[ \t]*\n)+", "", text.replace("\r\n", "\n"))

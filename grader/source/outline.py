@@ -47,6 +47,8 @@ class Headings(Protocol):
 
 @dataclass(frozen=True)
 class Outline:
+    """Which section each cell of a notebook belongs to, and what each section says."""
+
     sections_of: dict[int, tuple[str, ...]]
     """For each code cell. Empty before the first heading."""
     prose: dict[str, str]
@@ -56,42 +58,47 @@ class Outline:
 
 
 def outline(cells: Sequence[SavedCell], run: Headings) -> Outline:
+    """Divide the cells among the run's sections."""
     starts, order = _starts(cells, run), list(run.sections)
     sections_of: dict[int, tuple[str, ...]] = {}
     prose: dict[str, list[str]] = {id: [] for ids, _ in starts.values() for id in ids}
     current: tuple[str, ...] = ()
-    writing, beyond = False, set()
+    in_answer = False
+    beyond: set[int] = set()
     for cell in cells:
-        lines, owners = cell.source.split("\n"), list[str]()
+        lines = cell.source.split("\n")
+        owners: list[str] = []
         for number, line in enumerate(lines):
             if (cell.number, number) in starts:
                 ids, column = starts[cell.number, number]
                 # Comments that count the steps of one function go backwards, and do not end the section.
                 if not (cell.is_code and current and order.index(ids[-1]) < order.index(current[-1])):
-                    current, writing = ids, True
+                    current, in_answer = ids, True
                 owners += ids
                 line = _after_heading(line, column)
             elif not cell.is_code and _TITLE.match(line) and run.breaks.match(_bare(line)):
-                writing = False
+                in_answer = False
             if cell.is_code and current and line.strip() and not line.startswith("#"):
                 owners += current
-            elif writing and not cell.is_code:
+            elif in_answer and not cell.is_code:
                 for id in current:
-                    prose[id].append(line + "\n" * (number == len(lines) - 1))
+                    prose[id].append(f"{line}\n" if number == len(lines) - 1 else line)
         if cell.is_code:
             sections_of[cell.number] = tuple(dict.fromkeys([*owners, *current]))
-            beyond |= set() if writing else {cell.number}
+            if not in_answer:
+                beyond.add(cell.number)
     return Outline(sections_of, {id: "\n".join(lines).strip() for id, lines in prose.items()}, frozenset(beyond))
 
 
 def _after_heading(line: str, column: int) -> str:
-    """What follows on a heading's line is the start of the answer, unless it looks like a title."""
+    """Return what follows on a heading's line, which is the start of the answer unless it looks like a title."""
     rest = line[column:].lstrip(" *_:.)-")
     is_title = _TITLE.match(line) or line.rstrip().endswith(("**", "__", ">"))
     return "" if is_title and len(rest.split()) <= _LONGEST_TITLE else rest
 
 
 def _starts(cells: Sequence[SavedCell], run: Headings) -> dict[_Place, _Start]:
+    """Find the lines at which sections start. A fallback counts if its heading is nowhere, or most headings are."""
     lines = list(_candidates(cells))
     headings: dict[_Place, _Start] = {}
     fallbacks: dict[_Place, _Start] = {}
@@ -103,7 +110,8 @@ def _starts(cells: Sequence[SavedCell], run: Headings) -> dict[_Place, _Start]:
                 headings[place] = (*ids, id), max(column, end)
         for place, _, stands_out, end in _matches(section.fallback or "(?!)", lines):
             if stands_out and place > previous:
-                fallbacks[previous := place] = (id,), end
+                fallbacks[place] = (id,), end
+                previous = place
                 break
     headed = {id for ids, _ in headings.values() for id in ids}
     prevail = len(fallbacks) > len(headed) + 1
@@ -111,6 +119,7 @@ def _starts(cells: Sequence[SavedCell], run: Headings) -> dict[_Place, _Start]:
 
 
 def _matches(pattern: str, lines: list[tuple[_Place, str, int, bool]]) -> Iterator[tuple[_Place, str, bool, int]]:
+    """Yield the lines that start with a pattern, each with the column at which the match ends."""
     heading = re.compile(pattern, re.I)
     for place, line, start, stands_out in lines:
         if match := heading.match(line, start):
@@ -118,7 +127,7 @@ def _matches(pattern: str, lines: list[tuple[_Place, str, int, bool]]) -> Iterat
 
 
 def _candidates(cells: Sequence[SavedCell]) -> Iterator[tuple[_Place, str, int, bool]]:
-    """Lines of text and comments, where their words start, and whether each stands out as a heading."""
+    """Yield the lines of text and comments, where their words start, and whether each stands out as a heading."""
     for cell in cells:
         for number, line in enumerate(line[:400] for line in cell.source.split("\n")):
             if line.strip() and (not cell.is_code or line.startswith("#")):
@@ -131,4 +140,5 @@ def _is_heading(line: str, number: int) -> bool:
 
 
 def _bare(line: str) -> str:
+    """Return a line without the marks and tags before its words."""
     return _DECORATION.sub("", line, count=1)

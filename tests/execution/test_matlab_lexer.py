@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.execution.languages.matlab.lexer import lex
-from grader.execution.languages.matlab.source import for_octave, functions, unsuppressed, uses
+from grader.execution.languages.matlab.rewriting import for_octave
+from grader.execution.languages.matlab.source import functions, unsuppressed, uses
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from scipy.interpolate import Akima1DInterpolator, CubicSpline, PchipInterpolator
 
 import grader.sandbox
-from grader.execution.languages.matlab.source import for_octave
+from grader.execution.languages.matlab.rewriting import for_octave
 from grader.observation import Figure
 
 OCTAVE = Path(grader.sandbox.__file__).parent / "octave"

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Statement:
+    """One statement of a `Code`, which counts as one call."""
+
     source: str
     before: tuple[str, ...]
     """The earlier statements of its case."""
@@ -31,12 +33,19 @@ class Code:
         texts = [ast.get_source_segment(source, node) or "" for node in nodes]
         self.values = tuple(values.values())
         self.statements = [
-            Statement(texts[number], tuple(texts[:number]), tuple(values), isinstance(node, ast.Expr), _called(node))
+            Statement(
+                source=texts[number],
+                before=tuple(texts[:number]),
+                names=tuple(values),
+                is_expression=isinstance(node, ast.Expr),
+                calls=_called(node),
+            )
             for number, node in enumerate(nodes)
         ]
 
 
 def _called(node: ast.stmt) -> str:
+    """Return the name of the function or method, if the statement is a call."""
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
         return ast.unparse(node.value.func).rpartition(".")[2]
     return ""

@@ -18,7 +18,8 @@ from grader.source.files import MAX_SOURCE, Source
 
 from .arguments import cell_array
 from .errors import explain_error
-from .source import for_octave, functions, text_of, uses
+from .rewriting import for_octave
+from .source import functions, text_of, uses
 
 _OCTAVE = Program(
     name="Octave",

@@ -1,4 +1,4 @@
-"""Splits MATLAB code into tokens and statements, in one pass. Any text is accepted.
+"""Split MATLAB code into tokens and statements, in one pass. Any text is accepted.
 
 Whether a quote transposes, and whether `a b` is a command, depend on what came before, so Pygments cannot tell.
 """
@@ -39,6 +39,8 @@ _BLOCK_OF_ARGUMENTS = re.compile(r"[ \t]*+(?:\([A-Za-z, ]*+\))?[ \t]*+(?:[\n%;,]
 
 @dataclass(slots=True, eq=False)
 class Token:
+    """A piece of the code, and where it stands."""
+
     kind: Kind
     text: str
     line: int
@@ -60,6 +62,8 @@ class Token:
 
 @dataclass(slots=True)
 class Statement:
+    """The tokens up to a line end, comma or semicolon."""
+
     tokens: list[Token] = field(default_factory=list)
     """Without spaces, comments and its terminator."""
     is_silent: bool = False
@@ -70,11 +74,13 @@ class Statement:
 
 
 def lex(code: str) -> tuple[list[Token], list[Statement]]:
-    """Tokens that join to the code, less a byte order mark and with plain line ends; and its statements."""
+    """Return tokens that join to the code, less a byte order mark and with plain line ends; and its statements."""
     return _Lexer(re.sub(r"\r\n?", "\n", code.removeprefix("\ufeff"))).run()
 
 
 class _Lexer:
+    """Goes through the code once, and keeps what it must know of that which came before."""
+
     def __init__(self, code: str) -> None:
         self.code = code
         self.at = 0
@@ -110,6 +116,7 @@ class _Lexer:
         return self.tokens, self.statements
 
     def _take(self, kind: Kind, text: str) -> Token:
+        """Make the next token, as no part of a statement."""
         token = Token(kind, text, self.line, self.brackets[-1] if self.brackets else "", len(self.brackets))
         self.tokens.append(token)
         self.at += len(text)
@@ -117,9 +124,11 @@ class _Lexer:
         return token
 
     def _add(self, kind: Kind, text: str) -> None:
+        """Make the next token, as part of the current statement."""
         self.current.tokens.append(self._take(kind, text))
 
     def _finish(self, is_silent: bool = False) -> None:
+        """End the current statement."""
         if self.current.tokens:
             keyword = self.current.keyword
             self.in_preamble = keyword in ("function", "arguments") or self.in_arguments
@@ -129,6 +138,7 @@ class _Lexer:
             self.current = Statement()
 
     def _block_comment(self) -> str:
+        """Return the `%{ ... %}` comment that starts here, if one does."""
         start = self.code.rfind("\n", 0, self.at) + 1
         opening = _FENCE.match(self.code, start)
         if not opening or opening[1] == "}":
@@ -141,33 +151,39 @@ class _Lexer:
         return self.code[self.at :]
 
     def _follows_value(self) -> bool:
+        """Tell whether an operand has just ended."""
         before = self.current.tokens
         if not before or before[-1] is self.parameters_end:
             return False
         return before[-1].is_value
 
     def _name(self, text: str) -> None:
+        """Take a word: a field, a keyword, a variable, or a command with the words after it."""
         after = self.at + len(text)
         if self.current.tokens and self.current.tokens[-1].text == ".":
-            return self._add("field", text)
+            self._add("field", text)
+            return
         if text in OCTAVE_KEYWORDS and (self.brackets or _ASSIGNED.match(self.code, after)):
             self.octave_names.add(text)
         if self.brackets:
-            return self._add("name", text)
+            self._add("name", text)
+            return
         opens_arguments = text == "arguments" and self.in_preamble and _BLOCK_OF_ARGUMENTS.match(self.code, after)
         if opens_arguments or (text in _KEYWORDS and text not in self.octave_names):
             self._finish()
             self._add("keyword", text)
-            return None if text in _TAKE_MORE else self._finish()
+            if text not in _TAKE_MORE:
+                self._finish()
+            return
         if self.current.keyword in _HEADERS and self._follows_value():
             self._finish()
         is_command = not self.current.tokens and not self.in_arguments and _COMMAND.match(self.code, after)
         self._add("name", text)
         if is_command and (words := _WORDS.match(self.code, after)):
             self._add("words", words.group())
-        return None
 
     def _operator(self, text: str) -> None:
+        """Take an operator, a bracket, the end of a statement, or the text that a quote starts."""
         if text in ("'", '"') and not self._transposes(text) and (quoted := _TEXT.match(self.code, self.at)):
             self._add("text", quoted.group())
         elif text in (",", ";") and not self.brackets:
@@ -187,6 +203,7 @@ class _Lexer:
             self._add("operator", text)
 
     def _transposes(self, quote: str) -> bool:
+        """Tell whether a quote here is the operator, and starts no text."""
         if quote == '"' or not self._follows_value():
             return False
         # Between square or curly brackets a space starts the next element.

@@ -11,16 +11,20 @@ function series = grader_series(name, inputs)
     case {'plot', 'semilogx', 'semilogy', 'loglog', 'stairs', 'stem'}
       series = lines(inputs, is_data);
     case {'line', 'errorbar'}
-      series = paired('line', data(1:min(end, 2 - (name(1) == 'e' && numel(data) == 2))));
+      has_no_x = strcmp(name, 'errorbar') && numel(data) == 2;
+      series = paired('line', data(1:min(end, merge(has_no_x, 1, 2))));
     case 'scatter'
       series = paired('points', data(1:2));
     case {'area', 'fill', 'patch'}
       series = paired('area', data(1:min(end, 2)));
     case {'bar', 'barh'}
       % A last single number is the width.
-      series = paired('bars', data(1:min(end, 2 - (numel(data) > 1 && isscalar(data{2}) && ~isscalar(data{1})))));
-      for k = 1:numel(series) * strcmp(name, 'barh')
-        [series{k}.xdata, series{k}.ydata] = deal(series{k}.ydata, series{k}.xdata);
+      has_no_x = numel(data) > 1 && isscalar(data{2}) && ~isscalar(data{1});
+      series = paired('bars', data(1:min(end, merge(has_no_x, 1, 2))));
+      if strcmp(name, 'barh')
+        for k = 1:numel(series)
+          [series{k}.xdata, series{k}.ydata] = deal(series{k}.ydata, series{k}.xdata);
+        end
       end
     case 'histogram'
       series = paired('bars', binned(data{:}));
@@ -50,15 +54,17 @@ function series = lines(inputs, is_data)
     if ~is_data(at)
       error('MATLAB:plot:InvalidData', 'Invalid data argument.');
     end
-    last = at + (at < numel(inputs) && is_data(at + 1));
+    last = merge(at < numel(inputs) && is_data(at + 1), at + 1, at);
     group = paired('line', inputs(at:last));
     at = last + 1;
     if at <= numel(inputs) && ischar(inputs{at})
       style = regexprep(inputs{at}, 'red|green|blue|black', '');
       marker = regexp(strrep(style, '-.', ''), '[.o+*xsd^v><ph_|]', 'match', 'once');
-      for k = 1:numel(group) * ~isempty(marker)
-        group{k}.marker = marker;
-        group{k}.linestyle = merge(any(style == '-' | style == ':'), '-', 'none');
+      if ~isempty(marker)
+        for k = 1:numel(group)
+          group{k}.marker = marker;
+          group{k}.linestyle = merge(any(style == '-' | style == ':'), '-', 'none');
+        end
       end
       at = at + 1;
     end
@@ -88,7 +94,7 @@ function series = paired(kind, data)
   if rows(x) ~= rows(y) || ~(iscolumn(x) || iscolumn(y) || columns(x) == columns(y))
     error('MATLAB:samelen', 'Vectors must be the same length.');
   end
-  series = cell(1, max(columns(x), columns(y)) * ~isempty(y));
+  series = cell(1, merge(isempty(y), 0, max(columns(x), columns(y))));
   for k = 1:numel(series)
     series{k} = struct('kind', kind, 'xdata', x(:, min(k, end))', 'ydata', y(:, min(k, end))');
   end

@@ -1,4 +1,5 @@
 function [A, filled] = fillmissing(A, method, varargin)
+  % Fills the NaNs of a vector or matrix, by MATLAB's methods.
   if ~isnumeric(A) || ~ismatrix(A) || ~ischar(grader_plain(method))
     grader_unsupported('This form of fillmissing');
   end

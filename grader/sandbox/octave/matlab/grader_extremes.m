@@ -3,7 +3,7 @@ function [values, places] = grader_extremes(name, x, k, dim = grader_first_dimen
   if nargin > 4 || ischar(dim)
     grader_unsupported('%s with options', name);
   end
-  sign = 1 - 2 * strcmp(name, 'maxk');
+  sign = merge(strcmp(name, 'maxk'), -1, 1);
   [values, places] = sort(sign * double(x), dim);
   index = repmat({':'}, 1, max(ndims(x), dim));
   index{dim} = 1:min(k, size(x, dim));

@@ -41,7 +41,7 @@ function [data, header, options] = grader_read(file, inputs)
   end
   [data, options] = selected(data, header, options);
   options.Delimiter = delimiter;
-  [options.DataLines, options.VariableNamesLine] = deal([first, Inf], (first - 1) * ~isempty(header));
+  [options.DataLines, options.VariableNamesLine] = deal([first, Inf], merge(isempty(header), 0, first - 1));
 end
 
 function delimiter = separator(given, line)

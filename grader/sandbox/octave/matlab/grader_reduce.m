@@ -67,7 +67,7 @@ function [y, second] = grader_reduce(name, x, varargin)
         error('MATLAB:var:invalidWgts', 'The weight must be 0, 1 or a vector. The dimension is the third input.');
       end
       second = total(x, absent, dim) ./ count;
-      y = total(abs(x - second) .^ 2, absent, dim) ./ (count - (count > 1 & ~any(first)));
+      y = total(abs(x - second) .^ 2, absent, dim) ./ merge(count > 1 & ~any(first), count - 1, count);
       if strcmp(name, 'std')
         y = sqrt(y);
       end

@@ -1,4 +1,5 @@
 function [found, low, high, centre, dim] = isoutlier(A, varargin)
+  % Finds the outliers, by MATLAB's methods and thresholds.
   [options, rest] = grader_options('isoutlier', varargin, 3, 'ThresholdFactor', []);
   method = 'median';
   if ~isempty(rest) && ischar(rest{1})

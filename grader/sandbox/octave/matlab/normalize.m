@@ -1,4 +1,5 @@
 function [N, C, S] = normalize(A, varargin)
+  % Centres and scales the data, so that N is (A - C) ./ S.
   [varargin{:}] = grader_plain(varargin{:});
   dim = grader_first_dimension(A);
   if ~isempty(varargin) && isnumeric(varargin{1})
@@ -32,7 +33,7 @@ function [N, C, S] = normalize(A, varargin)
       case 'range'
         target = [kind(:)', 0, 1];
         [low, high] = bounds(A, dim);
-        S = (high - low + (high == low)) / (target(2) - target(1));
+        S = merge(high == low, 1, high - low) / (target(2) - target(1));
         C = low - target(1) * S;
       otherwise
         grader_unsupported('normalize with ''%s''', num2str(method));

@@ -1,4 +1,5 @@
 function T = readtable(file, varargin)
+  % Reads delimited text with columns of numbers into a table.
   [data, header, options] = grader_read(file, varargin);
   if ~isempty(data) && any(all(isnan(data), 1)) && isempty(options.TreatAsMissing)
     grader_unsupported('readtable of a column without numbers');

@@ -1,4 +1,5 @@
 function handles = subsasgn(handles, index, value)
+  % Sets a property of these handles, or replaces some of them.
   ids = double(handles);
   names = lower({index(strcmp({index.type}, '.')).subs});
   if isempty(names)

@@ -1,4 +1,5 @@
 function value = subsref(handles, index)
+  % Reads a property of the first handle, or picks some of them.
   ids = double(handles);
   if strcmp(index(1).type, '.')
     value = get(grader_handle(ids(1)), index(1).subs);

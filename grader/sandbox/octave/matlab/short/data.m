@@ -116,7 +116,7 @@ function [A, removed] = rmoutliers(A, varargin)
   [A, removed] = grader_without(A, isoutlier(A, rest{:}), options.MinNumOutliers);
 end
 
-function [A, removed] = grader_without(A, marked, least, dim = 1 + (~istable(A) && isrow(A)))
+function [A, removed] = grader_without(A, marked, least, dim = merge(~istable(A) && isrow(A), 2, 1))
   removed = sum(marked, 3 - dim) >= least;
   index = {':', ':'};
   index{dim} = ~removed;

@@ -31,7 +31,7 @@ function y = round(x, digits, kind)
   elseif ischar(digits) || nargin == 3 && ~any(strcmp(kind, {'significant', 'decimals'}))
     grader_unsupported('This form of round');
   elseif nargin == 3 && strcmp(kind, 'significant')
-    digits = digits - 1 - floor(log10(abs(x) + (x == 0)));
+    digits = digits - 1 - floor(log10(merge(x == 0, 1, abs(x))));
   end
   [up, down] = deal(10 .^ max(digits, 0), 10 .^ max(-digits, 0));
   y = builtin('round', x .* up ./ down) .* down ./ up;
@@ -40,7 +40,7 @@ end
 
 function [z, centre, spread] = zscore(x, flag = 0, varargin)
   [centre, spread] = deal(mean(x, varargin{:}), std(x, flag, varargin{:}));
-  z = (x - centre) ./ (spread + (spread == 0));
+  z = (x - centre) ./ merge(spread == 0, 1, spread);
 end
 
 function [low, high] = bounds(x, varargin)
@@ -58,7 +58,7 @@ function [A, order] = sortrows(A, keys = 1:columns(A), direction = 'ascend')
   if ischar(keys)
     [keys, direction] = deal(1:columns(A), keys);
   end
-  keys = keys(:)' .* (1 - 2 * strcmp(direction, 'descend'));
+  keys = keys(:)' .* merge(strcmp(direction, 'descend'), -1, 1);
   order = (1:rows(A))';
   for key = fliplr(keys)
     column = A(order, abs(key));
@@ -100,7 +100,8 @@ function c = cov(x, varargin)
     x = rmmissing(x, 1);
   end
   x = x - mean(x, 1);
-  c = x' * x / max(rows(x) - ~isequal([varargin{cellfun('isnumeric', varargin)}], 1), 1);
+  of_population = isequal([varargin{cellfun('isnumeric', varargin)}], 1);
+  c = x' * x / max(merge(of_population, rows(x), rows(x) - 1), 1);
 end
 
 % Octave's own relies on its other meaning of cov(x, y).
