@@ -111,7 +111,7 @@ gradient = wrap(_if_it_is_there, _steps_are_right)
 @check(notebook)
 def descent_result(seen: Observation, inputs: Inputs, observe: Callable[[Run], Observation]) -> Finding:
     """The reported test MSE is that of weights which a search found, and which owe nothing to the test rows."""
-    if any(cell.ending in ("time", "wall") for cell in seen.cells_in("Q8")):
+    if any(cell.ran_out_of_time for cell in seen.cells_in("Q8")):
         return Finding(None, "The search did not finish in the time allowed, so a person will mark it.")
     pipeline = retraced(seen, inputs)
     split, data, tuned, tested = pipeline.split, pipeline.prepared, pipeline.tuned, pipeline.tested

@@ -1,4 +1,4 @@
-"""docs/writing-an-assignment.md: its files and commands, in its order and as written."""
+"""The pages on writing an assignment: their files and commands, in their order and as written."""
 
 import inspect
 import re
@@ -9,25 +9,38 @@ from classroom import ROOT, Graded, grader, write
 import grader as vocabulary
 
 PAGE = (ROOT / "docs/writing-an-assignment.md").read_text("utf-8")
+CUSTOM_CHECKS = (ROOT / "docs/custom-checks.md").read_text("utf-8")
+ALL_PAGES = "\n".join(path.read_text("utf-8") for path in sorted(ROOT.glob("docs/*.md")))
 
 
-def test_the_page_leads_to_a_graded_class_and_a_kit(tmp_path):
-    for language, text in re.findall(r"(?ms)^```(\w*)\n(.*?)^```", PAGE):
+def follow(page, tmp_path):
+    """Write each of a page's files and run each of its commands. Return how the last one ended."""
+    for language, text in re.findall(r"(?ms)^```(\w*)\n(.*?)^```", page):
         if language == "python":
             write(tmp_path, {re.match(r"# (\S+\.py)\n", text)[1]: text})
             continue
         for program, *arguments in (shlex.split(line, comments=True) for line in text.splitlines()):
             done = grader(*arguments, cwd=tmp_path)
             assert (language, program, done.returncode) == ("sh", "grader", 0), done.stdout + done.stderr
-    graded = Graded(tmp_path / "graded/hw1", done)
+    return done
+
+
+def test_the_page_leads_to_a_graded_class_and_a_kit(tmp_path):
+    graded = Graded(tmp_path / "graded/hw1", follow(PAGE, tmp_path))
     assert "Ada has {score:g} of {max_score:g}".format(**graded.result("ada")) in PAGE
     assert f"> {graded.said('ada')}\n" in PAGE
     assert grader("check", cwd=tmp_path / "kits/hw1").returncode == 1
 
 
-def test_it_names_the_whole_vocabulary_and_only_real_options():
-    assert [name for name in vocabulary.__all__ if not re.search(rf"[`@[]{name}\b", PAGE)] == []
-    for name, arguments in re.findall(r"`(\w+)\(([^`]*)\)`", PAGE):
+def test_the_example_of_custom_checks_grades_as_it_says(tmp_path):
+    graded = Graded(tmp_path / "graded/errors", follow(CUSTOM_CHECKS, tmp_path))
+    assert "Ada has {score:g} of {max_score:g}".format(**graded.result("ada")) in CUSTOM_CHECKS
+    assert f"> {graded.said('ada')}\n" in CUSTOM_CHECKS
+
+
+def test_they_name_the_whole_vocabulary_and_only_real_options():
+    assert [name for name in vocabulary.__all__ if not re.search(rf"[`@[=]{name}\b", ALL_PAGES)] == []
+    for name, arguments in re.findall(r"`@?(\w+)\(([^`]*)\)`", PAGE + CUSTOM_CHECKS):
         if name in vocabulary.__all__ and "(" not in arguments:
             options = set(re.findall(r"(\w+)=", arguments))
             assert options <= inspect.signature(getattr(vocabulary, name)).parameters.keys(), name
