@@ -46,6 +46,13 @@ CLASS = {
     ),
     "array-in-a-cell": ([(TOTAL, "np.zeros(2).__setitem__(0, np.ones(1)) or np.sum(xs)")], "pass pass", True),
     "series-by-position": ([(TOTAL, "__import__('pandas').Series({'a': sum(xs)})[0]")], "pass pass", True),
+    "stricter-about-a-value": (
+        [(TOTAL, "sum(xs) * __import__('pandas').Series(xs).between(0, 9, inclusive=True).all()")],
+        "pass pass",
+        True,
+    ),
+    "one-row-as-a-number": ([(TOTAL, "int(__import__('pandas').Series([sum(xs)]))")], "pass pass", True),
+    "bad-value-on-any-version": ([(TOTAL, "__import__('pandas').to_numeric('x')")], "fail pass", False),
     "typo": ([("np.asarray", "np.asaray")], "pass fail", False),
     "typo-in-an-argument": ([("float)", "dtyp=float)")], "pass fail", False),
     "typo-behind-a-removed-name": ([(SCALED, "np.asarray(xs, np.float).devide(4)")], "pass fail", True),
@@ -127,7 +134,7 @@ def test_nothing_is_installed_without_need_or_against_the_instructors_pins(tmp_p
     import numpy
 
     assignment = course(tmp_path, PUBLIC, {"w.py": RIGHT})
-    work = {"own-name": {"w.py": edited(RIGHT, (TOTAL, "total.size"), (SCALED, "np.ones(2) + xs"))}}
+    work = {"own-name": {"w.py": edited(RIGHT, (TOTAL, "total.size"), (SCALED, "np.stack([xs, [1]])"))}}
     if pinned:
         write(assignment, {"requirements.txt": f"numpy=={numpy.__version__}"})
         work |= students("removed-name")

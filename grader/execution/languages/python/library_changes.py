@@ -31,6 +31,7 @@ _SINCE_THE_OLDER_SET = {
         r"(?:read_(?:csv|table|excel)|concat|DataFrame\.\w+|Series\.\w+)\(\) takes .* positional arguments? but",
         r"(?:assignment destination|array) is read-only",
         r"Invalid value '.*' for dtype '",
+        r"real number, not '?Series",
     ],
     "matplotlib": [
         r"'seaborn[\w-]*' is not a valid package style",
@@ -64,8 +65,11 @@ _UNKNOWN = re.compile(
     r"|parameter of \w+ must be|Invalid parameter|is not a valid|Invalid frequency|is not supported"
     r"|invalid index to scalar variable"  # scipy's `mode` once kept its axis.
 )
-# pandas once left columns of text out of a mean or a correlation.
-_NOT_NUMERIC = re.compile(r"(?i)could not convert|agg function failed|reduction|does not support operation")
+# Libraries also grow stricter about values, in any words. Only these complaints have been the same on every version.
+_ON_ANY_VERSION = re.compile(
+    r"(?i)shape|dimension|length|same size|broadcast|out of bounds|is ambiguous|inconsistent numbers|\dD array"
+    r"|contains NaN|not been fitted|empty"
+)
 _PYTHON_2 = {
     "SyntaxError": r"Missing parentheses in call to|exception types must be paren|parameters cannot be parenthesized",
     "NameError": r"name '(?:xrange|raw_input|unicode|unichr|basestring|execfile)' is not defined",
@@ -97,9 +101,13 @@ def may_be_a_change(crash: Crash) -> bool:
     """Tell whether the same code might not raise this error on other versions of the default libraries."""
     if changed_library(crash) in DEFAULT_LIBRARIES.values():
         return True
-    if crash.library == "pandas" and _NOT_NUMERIC.search(crash.message):
+    if crash.library not in DEFAULT_LIBRARIES.values():
+        return False
+    if _UNKNOWN.search(crash.message):
         return True
-    return crash.library in DEFAULT_LIBRARIES.values() and bool(_UNKNOWN.search(crash.message))
+    is_raised_by_a_library = crash.raised_in.partition(".")[0] in DEFAULT_LIBRARIES.values()
+    refuses_a_value = is_raised_by_a_library and crash.kind in ("ValueError", "TypeError")
+    return refuses_a_value and not _ON_ANY_VERSION.search(crash.message)
 
 
 def is_python_2(crash: Crash) -> bool:
