@@ -48,6 +48,17 @@ class Marked(Plain, frozen=True):
         )
 
 
+class MarkedTable(Plain, frozen=True):
+    """A table, or a part of one, with some cells singled out."""
+
+    cells: tuple[tuple[str, ...], ...]
+    """Row by row. The first row names the columns, and the first column the rows."""
+    marked: tuple[tuple[int, int], ...] = ()
+    """The row and the column, in `cells`, of each marked one."""
+    size: str = ""
+    """The size of the whole table, if this is only a part."""
+
+
 class Comparison(Plain, frozen=True):
     """The student's answer beside the reference's, each marked where they first differ."""
 
@@ -55,6 +66,8 @@ class Comparison(Plain, frozen=True):
     expected: Marked
     command: str = ""
     returned: bool = False
+    tables: tuple[MarkedTable, MarkedTable] | None = None
+    """The same two, if they are tables. A page shows these in place of the texts."""
 
 
 class Finding(Plain, frozen=True):
@@ -82,6 +95,8 @@ class Finding(Plain, frozen=True):
     private: str = ""
     """For the instructor alone."""
     error: bool = False
+    option: str = ""
+    """What the rubric leaves open, if that is why a person must decide, and the option that settles it."""
 
     @property
     def status(self) -> Status:

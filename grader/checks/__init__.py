@@ -1,7 +1,7 @@
 """Pure functions from observations to a `Finding`."""
 
+from grader.compare.kinds import as_numbers, not_plain
 from grader.compare.numbers import Tolerance
-from grader.compare.values import not_plain
 from grader.compare.written_numbers import numbers_in
 from grader.finding import Cause, Finding, quoted
 from grader.observation import Axes, Series
@@ -21,7 +21,8 @@ from .figures.figure import figure
 from .figures.histograms import histograms_in
 from .figures.markers import Line, lines_showing
 from .functions.each_call import Answer, answers, each_call
-from .functions.returns import as_numbers, results, returns
+from .functions.results import results
+from .functions.returns import returns
 from .learning.fits import Fit, fits
 from .learning.folds import probe_targets, recover_folds
 from .learning.libraries import CROSS_VALIDATORS, CURVE_FITTERS, MODEL_LIBRARIES
@@ -31,8 +32,9 @@ from .notebooks.headings import answer_section, numbered_section
 from .notebooks.rows import overlap
 from .notebooks.search import Search
 from .notebooks.sections import axes_in, not_found
-from .output.layout import layout, same_output
+from .output.layout import layout
 from .output.printed import printed
+from .output.same_output import same_output
 from .ways import Way, close, fault, first_way
 
 __all__ = [

@@ -254,6 +254,7 @@ def _withheld(finding: Finding, run: Run, first_run: Run, first: Finding) -> Fin
         message,
         cause="" if finding.stopped else finding.cause,
         library=finding.library,
+        option=finding.option,
         stack=() if first_run.hidden else first.stack,
         private=" ".join(filter(None, details)),
     )

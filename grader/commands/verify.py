@@ -5,8 +5,7 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from grader.checks.functions.returns import Returns, raised, spelled
-from grader.execution import Calls, Executor
+from grader.execution import Executor
 from grader.grading import Grader, Mark, Result
 from grader.grading.chance import clock_readings
 from grader.grading.goldens import read_golden
@@ -15,7 +14,6 @@ from grader.intake import Submission, read_submission
 from grader.reporting.terminal import say
 from grader.reporting.text import points
 from grader.rubric import Assignment, Variant, load_assignment
-from grader.source.files import lines_of
 
 from .preparation import chosen, course_executor, in_parallel, reseeded
 
@@ -69,7 +67,6 @@ def _report(grader: Grader, executor: Executor) -> Iterator[_Line]:
     yield _costs("reference", reference, variant=None)
     yield from _changing_inputs(assignment)
     yield _chance(grader, executor, reference)
-    yield from _unmeant_errors(grader)
     yield _stored_goldens(grader)
     yield from _stored_samples(assignment)
     yield _starter(grader)
@@ -140,21 +137,6 @@ def _seeds_while_quick() -> Iterator[int]:
         yield seed
         if time.monotonic() - started > _SECONDS_FOR_SEEDS:
             return
-
-
-def _unmeant_errors(grader: Grader) -> Iterator[_Line]:
-    """Students must raise what the reference raises, even where it only stumbles."""
-    assignment = grader.assignment
-    runs = (run for check in assignment.checks if isinstance(check, Returns) for run in check.runs)
-    for run in dict.fromkeys(run for run in runs if isinstance(run, Calls)):
-        for number, returned in enumerate(grader.goldens.reference(run).returned):
-            if (error := raised(returned)) and error.stack:
-                place = error.stack[0]
-                line = lines_of(assignment.solution, run.entry, place.file)[place.line - 1 : place.line]
-                if {"raise", "assert"}.isdisjoint("".join(line).split()):
-                    note = f"Line {place.line} of {place.file} has no `raise`. Students must raise it too: say so."
-                    yield _Line("reference", f"raises {error.kind} on `{spelled(run, number)}`", note=note)
-                    break
 
 
 def _starter(grader: Grader) -> _Line:

@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .doubts import Doubt
 from .rounding import Array, Mask, are_roundings
 from .tolerance import ALL_DIGITS, DEFAULT, DOUBLE, EXACT, HALF, SINGLE, UNROUNDED, Precision, Tolerance
 
 __all__ = [
     "DEFAULT",
     "EXACT",
-    "TINY_VALUES",
     "UNROUNDED",
     "Array",
     "Context",
@@ -30,12 +30,8 @@ __all__ = [
     "equal",
 ]
 
-TINY_VALUES = "tiny values"
-"""The doubt about an answer so near 0 that it may be either a real value or rounding error."""
-
 # A decimal with this many digits was cut off by its context's precision, and is no exact amount.
 _LONG_DECIMAL = 20
-_FEWEST_PRINTED_DECIMALS = 4
 _SAMPLE = 50
 # A count that was computed in floats may end in noise, but is never off by one.
 _UNDER_ONE = 0.25
@@ -49,8 +45,6 @@ class Context:
     """A further difference to accept, such as what printing dropped from the inputs of a formula."""
     beside: float = 0
     """The size of the largest float in other parts of the answer, whose rounding error a tiny number may be."""
-    printed: bool = False
-    """The expected numbers were read from text, and so may be rounded themselves."""
     scientific: bool = False
     """The student's were written like `1.235e+05`, where a whole number is a rounding."""
 
@@ -67,7 +61,7 @@ class Difference:
     gist: str = ""
     index: int | None = None
     """The first wrong entry, in row-major order, if the shapes agree."""
-    doubt: str = ""
+    doubt: Doubt | None = None
     """Why a person must decide, if the rubric does not say whether this difference counts."""
 
 
@@ -81,6 +75,14 @@ class Verdicts:
     @property
     def wrong(self) -> Mask:
         return ~(self.right | self.doubtful)
+
+    @property
+    def first(self) -> int | None:
+        """The first wrong entry in row-major order, or else the first doubtful one."""
+        if self.right.all():
+            return None
+        wrong = self.wrong
+        return int(np.argmax(wrong if wrong.any() else self.doubtful))
 
 
 def equal(seen: ArrayLike, expected: ArrayLike, tolerance: Tolerance = DEFAULT, context: Context = NO_CONTEXT) -> bool:
@@ -114,7 +116,7 @@ class _Numbers:
     def __init__(self, array: NDArray[Any]) -> None:
         self.entries = np.atleast_1d(array)
         if array.dtype == object:
-            self.values = np.array([_as_float(entry) for entry in array.flat]).reshape(self.entries.shape)
+            self.values = np.array([as_float(entry) for entry in array.flat]).reshape(self.entries.shape)
             self.counts = np.array([isinstance(entry, int | np.integer) for entry in array.flat], dtype=bool)
             self.counts = self.counts.reshape(self.entries.shape)
             types = set(map(type, array.flat))
@@ -129,7 +131,8 @@ class _Numbers:
             self.precision = SINGLE
 
 
-def _as_float(number: Any) -> float | complex:
+def as_float(number: Any) -> float | complex:
+    """Return the nearest float, or complex number, to a number of any type."""
     if isinstance(number, complex | np.complexfloating):
         return complex(number)
     if isinstance(number, Decimal) and number.is_nan():
@@ -157,7 +160,9 @@ def _judge(seen: _Numbers, expected: _Numbers, tolerance: Tolerance, context: Co
     precision = max(expected.precision, min(seen.precision, SINGLE))
     own, wanted = seen.values, expected.values
     finite = np.isfinite(wanted)
-    counts = expected.counts | _are_whole_floats(own, wanted, tolerance, precision)
+    counts = expected.counts
+    if tolerance.relative is None and not _may_drop_decimals(tolerance, context):
+        counts = counts | _are_whole_floats(own, wanted, precision)
     floor = _floor(expected, tolerance, precision, context)
     relative = precision.relative if tolerance.relative is None else tolerance.relative
     noise = np.minimum(min(relative, 4 * precision.epsilon) * np.abs(wanted), _UNDER_ONE)
@@ -176,10 +181,13 @@ def _size(values: NDArray[Any]) -> float:
     return float(np.abs(values[np.isfinite(values)]).max(initial=0))
 
 
-def _are_whole_floats(own: Array, wanted: Array, tolerance: Tolerance, precision: Precision) -> Mask:
+def _may_drop_decimals(tolerance: Tolerance, context: Context) -> bool:
+    """Tell whether a whole number can be a rounding: the rubric says how far to round, or the notation shows it."""
+    return (tolerance.digits or ALL_DIGITS) < ALL_DIGITS or context.scientific
+
+
+def _are_whole_floats(own: Array, wanted: Array, precision: Precision) -> Mask:
     """Return where both are whole numbers, though floats of their size have decimals. Those are counts too."""
-    if tolerance.relative is not None or tolerance.digits is not None:
-        return np.zeros(wanted.shape, dtype=bool)
     whole = (own == np.round(own.real)) & (wanted == np.round(wanted.real))
     return np.asarray(whole & (np.abs(wanted) < 0.01 / precision.epsilon))
 
@@ -202,19 +210,16 @@ def _floor(expected: _Numbers, tolerance: Tolerance, precision: Precision, conte
 def _rounded(
     seen: _Numbers, expected: _Numbers, allowed: Array, tolerance: Tolerance, precision: Precision, context: Context
 ) -> Mask:
-    """Return which entries differ only because one side is a rounding of the other."""
+    """Return which entries differ only because the student rounded them."""
     is_complex = np.iscomplexobj(seen.values) or np.iscomplexobj(expected.values)
     own, wanted = (
         np.stack([values.real, values.imag] if is_complex else [values]) for values in (seen.values, expected.values)
     )
     digits, error = tolerance.fewest_digits, np.broadcast_to(allowed, own.shape)
-    whole = context.scientific or tolerance.digits is not None
+    whole = _may_drop_decimals(tolerance, context)
     right = np.abs(own - wanted) <= error
     if whole or not seen.counts.all():
         right |= are_roundings(own, wanted, digits=digits, error=error, precision=seen.precision, whole=whole)
-    # A short number such as 2.5 or 19.99 is more likely exact, or rounded because the task says so.
-    if context.printed and (np.round(wanted, _FEWEST_PRINTED_DECIMALS - 1) != wanted)[np.isfinite(wanted)].any():
-        right |= are_roundings(wanted, own, digits=digits, error=error, precision=DOUBLE, whole=False)
     return np.asarray(right.all(axis=0) & np.isfinite(expected.values))
 
 
@@ -270,28 +275,31 @@ def compare(
     if own.shape != wanted.shape:
         return _shape_difference(own, wanted, tolerance)
     verdicts = judge(own, wanted, tolerance, context)
-    if verdicts.right.all():
+    index = verdicts.first
+    if index is None:
         return None
-    is_wrong = verdicts.wrong.any()
-    index = int(np.argmax(verdicts.wrong if is_wrong else verdicts.doubtful))
-    have, want = spell_pair(own.flat[index], wanted.flat[index])
+    have, want = _spell_pair(own.flat[index], wanted.flat[index])
     message = f"{_position(index, wanted.shape)}: you have {have}; expected {want}."
-    if not is_wrong:
-        return Difference(message, index=index, doubt=TINY_VALUES)
-    if is_rounded_too_far(own, wanted, tolerance):
-        advice = f"rounded too far: keep at least {tolerance.fewest_digits} significant digits"
+    if verdicts.doubtful.flat[index]:
+        return Difference(message, index=index, doubt=Doubt.TINY_VALUES)
+    if advice := rounding_advice(own, wanted, tolerance):
         return Difference(f"{message} It seems {advice}.", f"it is {advice}", index)
     return Difference(message + _tally(int(verdicts.right.sum()), wanted.size), index=index)
 
 
-def is_rounded_too_far(own: NDArray[Any], wanted: NDArray[Any], tolerance: Tolerance) -> bool:
-    """Tell whether wrong numbers would be right if any rounding were accepted."""
+def rounding_advice(own: NDArray[Any], wanted: NDArray[Any], tolerance: Tolerance) -> str:
+    """Say that wrong numbers are rounded too far, if they would be right were any rounding accepted."""
     with np.errstate(all="ignore"):
         values = _Numbers(wanted).values
         if (values == np.round(values.real)).all():  # Nobody rounds a count.
-            return False
-    enough = replace(tolerance, digits=tolerance.fewest_digits)
-    return bool(agree(own, wanted, replace(tolerance, digits=1)).all() and not agree(own, wanted, enough).all())
+            return ""
+    if any(isinstance(entry, Decimal | Fraction) for entry in wanted.flat[:1]):  # No number of digits is enough.
+        return ""
+    if not agree(own, wanted, replace(tolerance, digits=1)).all():
+        return ""
+    if agree(own, wanted, replace(tolerance, digits=tolerance.fewest_digits)).all():
+        return "rounded too far: keep its decimals"
+    return f"rounded too far: keep at least {tolerance.fewest_digits} significant digits"
 
 
 def _shape_difference(own: NDArray[Any], wanted: NDArray[Any], tolerance: Tolerance) -> Difference:
@@ -332,7 +340,7 @@ def _tally(right: int, total: int) -> str:
     return f" {wrong} of the {total} entries differ." if right else f" All {total} entries differ."
 
 
-def spell_pair(own: Any, wanted: Any) -> tuple[str, str]:
+def _spell_pair(own: Any, wanted: Any) -> tuple[str, str]:
     """Write two different numbers with enough digits to tell them apart."""
     for digits in (10, ALL_DIGITS):
         pair = _spell(own, digits), _spell(wanted, digits)
@@ -348,5 +356,5 @@ def _spell(number: Any, digits: int) -> str:
         return str(number)[:60]
     if isinstance(number, np.float32 | np.float16):
         return str(number)
-    value = _as_float(number)
+    value = as_float(number)
     return format(value if value.imag else value.real, f".{digits}g")

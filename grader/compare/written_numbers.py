@@ -7,8 +7,8 @@ from decimal import Decimal
 
 from numpy.typing import ArrayLike
 
+from .number_tokens import NUMBER, to_number
 from .numbers import Context, agree
-from .printed_values import NUMBER, to_number
 from .tolerance import ALL_DIGITS, Tolerance
 
 _AS_WRITTEN = Tolerance(relative=1e-12, absolute=0, digits=ALL_DIGITS)

@@ -30,7 +30,7 @@ from grader.observation import (
     Warned,
 )
 
-MAX_RECORD = 32 * 2**20
+MAX_RECORD = 64 * 2**20
 MAX_ARRAYS = 64 * 2**20
 _MAX_EVENTS = 50_000
 _SHORTEST_MEASURED = 0.05

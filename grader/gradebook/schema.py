@@ -67,11 +67,18 @@ class Marked(Sparse):
     after: str = ""
 
 
+class MarkedTable(Sparse):
+    cells: tuple[tuple[str, ...], ...]
+    marked: tuple[tuple[int, int], ...] = ()
+    size: str = ""
+
+
 class Comparison(Sparse):
     seen: Marked
     expected: Marked
     command: str = ""
     returned: bool = False
+    tables: tuple[MarkedTable, MarkedTable] | None = None
 
 
 class Finding(Sparse):
@@ -88,6 +95,7 @@ class Finding(Sparse):
     library: str = ""
     private: str = ""
     error: bool = False
+    option: str = ""
 
 
 class Part(Whole):

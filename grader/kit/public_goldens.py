@@ -10,7 +10,7 @@ import msgspec
 
 from grader.checks import Evidence
 from grader.checks.output.answers import PrintedAnswers, read_answers
-from grader.compare.printed_values import NUMBER
+from grader.compare.number_tokens import NUMBER
 from grader.execution import Run
 from grader.grading import Grader
 from grader.grading.goldens import storable

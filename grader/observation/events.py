@@ -68,6 +68,8 @@ class Crash(Event, frozen=True):
     """The classes of which the error is an instance."""
     library: Name = ""
     """The default library that lacks the name which the code asked for, or that the code was calling."""
+    accidental: bool = False
+    """No `raise` or `assert` in the work's own files made it."""
     version_in_doubt: bool = False
     """Set by the grader, if the error may come from that library's version and other versions did not show it."""
 

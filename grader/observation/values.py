@@ -69,6 +69,6 @@ class Variable(Plain, frozen=True):
 def decoded(value: Any) -> Any:
     """Turn a recorded value back into a Python value. The record is untrusted, so this never raises."""
     try:
-        return codec.decode(value, with_pandas=False)
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        return codec.decode(value, native=False)
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError, SyntaxError):
         return codec.Other("value that cannot be read")

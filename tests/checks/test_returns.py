@@ -71,10 +71,10 @@ CASES = {
     "frame": (
         "pd.DataFrame({'who': ['a', 'b'], 'n': [1.5, 2.5]})",
         ["pd.DataFrame({'n': [1.5, 2.5], 'who': ['a', 'b']}, [4, 2])"],
-        {"pd.DataFrame({'who': ['b', 'a'], 'n': [1.5, 2.5]})": "at `['who'][0]`"},
+        {"pd.DataFrame({'who': ['b', 'a'], 'n': [1.5, 2.5]})": "column `'who'`"},
     ),
     "refuses": (
-        "int('x')",
+        "throw(ValueError)",
         ["json.loads('x')", "max([])"],
         {"1 / 0": "it should raise `ValueError`", "ValueError()": "not raising it", "exit()": "end Python"},
     ),

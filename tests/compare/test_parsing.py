@@ -14,7 +14,8 @@ from grader.checks.output.answers import read_answers
 from grader.checks.output.follow_through import _follows
 from grader.checks.output.formula import Formula
 from grader.compare.numbers import Tolerance, compare
-from grader.compare.printed_values import printing_error, to_number, values_in
+from grader.compare.number_tokens import printing_error, to_number
+from grader.compare.printed_values import values_in
 from grader.execution.raw_output import RawOutput
 from grader.observation import decoded
 from grader.sandbox.codec import Other

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 
 from grader.checks.check import Check, Evidence
-from grader.compare.printed_values import Array
+from grader.compare.numbers import Array
 from grader.compare.written_numbers import numbers_in
 from grader.execution import Report, Run
 from grader.finding import Cause, Finding

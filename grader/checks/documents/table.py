@@ -1,30 +1,50 @@
 """Check a table of numbers that the student hands in as a CSV file."""
 
-import csv
 import functools
 import math
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-import webencodings
+import numpy as np
 
 from grader.checks.check import Check, Evidence
-from grader.compare.printed_values import NUMBER, to_number
+from grader.compare.number_tokens import NUMBER, to_number
+from grader.compare.numbers import agree
+from grader.compare.tolerance import ALL_DIGITS, Tolerance
 from grader.finding import Finding, quoted
+from grader.intake.grids import split_grids
+from grader.intake.tables import heading
+from grader.refusal import Refusal
 
 MAX_TABLE = 2**21
+_SEPARATORS = ",;\t| "
+_TOP_ROWS = 60
+"""The header and the first row of numbers lie among so many."""
+_MOST_LISTED = 8
 _NUMBER = re.compile(NUMBER)
-_DECIMAL_COMMA = re.compile(r"-?[0-9]+,[0-9]{1,2}")
-_GROUPED = re.compile(r"[0-9]{1,3}(?:[,'’ ][0-9]{3})+(?:\.[0-9]+)?")
+_DECIMAL_COMMA = re.compile(r"-?[0-9]+,(?:[0-9]{1,2}|[0-9]{4,})|-?0,[0-9]{3}")
+_GROUPED = re.compile(r"-?[0-9]{1,3}(?:[,'’ ][0-9]{3})+(?:\.[0-9]+)?")
+# The cells are copied data, so each must hold by itself: nobody rounds them, and no larger one excuses an error.
+_AS_COPIED = Tolerance(absolute=0, digits=ALL_DIGITS)
 
-# A key, the other cells (None where one is no number), and the row as the student wrote it.
-_Row = tuple[float | None, tuple[float | None, ...], str]
+_Cells = list[list[str]]
+
+
+@dataclass(frozen=True)
+class _Row:
+    """One row of a table. None stands for a cell that is no number."""
+
+    key: float | None
+    cells: tuple[float | None, ...]
+    text: str
+    """The row as it is written."""
 
 
 def table(name: str, *, columns: Sequence[str], values: bool = True) -> Check:
-    """The file `name` holds the rows of the reference's, matched by the first column, with credit for each row.
+    """Check that the file `name` has the rows of the reference's, matched by the first column, with credit for each.
 
     Without `values` only its form is checked, which gives nothing away.
     """
@@ -37,86 +57,96 @@ def table(name: str, *, columns: Sequence[str], values: bool = True) -> Check:
         if len(data) > MAX_TABLE:
             return Finding(None, f"`{name}` is larger than {MAX_TABLE // 2**20} MB, so a person will look at it.")
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
-            return Finding(None, f"`{name}` is a workbook or a document, not CSV text.", "Export it as CSV.")
-        rows = _read(data, columns)
-        if not any(key is not None for key, _, _ in rows):
-            found = f" Its first row is {quoted(rows[0][2])}." if rows else ""
-            return Finding(0, f"`{name}` has no row of numbers.{found}", f"Each row is `{','.join(columns)}`.")
+            return Finding(None, f"`{name}` is a workbook or a document, not CSV text.", advice="Export it as CSV.")
+        try:
+            rows = _read(data, name, columns)
+        except Refusal as unreadable:
+            return Finding(None, str(unreadable))
+        if all(row.key is None for row in rows):
+            first = f" Its first row is {quoted(rows[0].text)}." if rows else ""
+            return Finding(0, f"`{name}` has no row of numbers.{first}", advice=f"Each row is `{','.join(columns)}`.")
         if values:
-            return _compare(rows, _read(evidence.solution.files[evidence.solution.locate(name)], columns), columns)
-        if faulty := [text for key, cells, text in rows if key is None or None in cells]:
-            return Finding(0, f"The row {quoted(faulty[0])} is not {len(columns)} numbers.")
+            reference = evidence.solution.files[evidence.solution.locate(name)]
+            return _compare(rows, _read(reference, name, columns), columns)
+        if faulty := [row for row in rows if row.key is None or None in row.cells]:
+            return Finding(0, f"The row {quoted(faulty[0].text)} is not {len(columns)} numbers.")
         return Finding(1)
 
     return Check(judge, files=(name,))
 
 
 @functools.lru_cache(maxsize=16)
-def _read(data: bytes, columns: tuple[str, ...]) -> list[_Row]:
-    lines = [line[:1000] for line in webencodings.decode(data, "utf-8")[0].splitlines() if line.strip()]
-    # The separator is the one that leaves the most rows with enough numbers.
-    separator = max(",;\t| ", key=lambda each: sum(_is_data(cells, columns) for cells in _split(lines[:60], each)))
-    grid = [cells for cells in _split(lines, separator) if any(cells)]
-    wanted = [column.lower() for column in columns]
-    header = next((n for n, cells in enumerate(grid[:60]) if set(wanted) <= {cell.lower() for cell in cells}), None)
-    if header is not None:
-        positions = [[cell.lower() for cell in grid[header]].index(column) for column in wanted]
-        body = grid[header + 1 :]
-    else:
-        body = grid[next((n for n, cells in enumerate(grid) if _is_data(cells, columns)), 0) :]
-        positions = _by_position(body, len(columns))
+def _read(data: bytes, name: str, columns: tuple[str, ...]) -> list[_Row]:
+    """Read the rows of a file, at the separator that leaves the most of them with enough numbers."""
+    grids = split_grids(data, f"`{name}`", _SEPARATORS)
+    grid = max(grids, key=lambda each: sum(_is_data(cells, columns) for cells in each.cells[:_TOP_ROWS]))
+    if grid.fault:
+        raise Refusal(f"`{name}`, {grid.fault}")
+    body, positions = _body([cells for cells in grid.cells if any(cells)], columns)
     rows = []
     for cells in body:
-        key, *rest = (_number(cells[position]) if position < len(cells) else None for position in positions)
-        # A note, a total or a repeated header is no row of the table.
-        if key is not None or (positions[0] < len(cells) and cells[positions[0]][:1].isdigit()):
-            rows.append((key, tuple(rest), separator.join(cells)))
+        texts = [cells[position] if position < len(cells) else "" for position in positions]
+        key, *rest = map(_number, texts)
+        if key is not None or texts[0][:1].isdigit():  # A note, a total or a repeated header is no row of the table.
+            rows.append(_Row(key, tuple(rest), grid.separator.join(cells)))
     return rows
 
 
-def _split(lines: list[str], separator: str) -> list[list[str]]:
-    rows = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines)
-    return [[cell.strip(" \t\xa0'\ufeff\u200b\x1a") for cell in cells] for cells in rows]
+def _body(grid: _Cells, columns: Sequence[str]) -> tuple[_Cells, list[int]]:
+    """Return the rows below any header, and the position of each column in them."""
+    wanted = [heading(column) or column for column in columns]
+    for number, cells in enumerate(grid[:_TOP_ROWS]):
+        headings = [heading(cell) or cell for cell in cells]
+        if set(wanted) <= set(headings) and len(set(wanted)) == len(wanted):
+            return grid[number + 1 :], [headings.index(column) for column in wanted]
+    first = next((number for number, cells in enumerate(grid) if _is_data(cells, columns)), 0)
+    return grid[first:], _by_position(grid[first:], len(columns))
 
 
 def _is_data(cells: list[str], columns: Sequence[str]) -> bool:
     return sum(_number(cell) is not None for cell in cells) >= len(columns)
 
 
-def _by_position(body: list[list[str]], count: int) -> list[int]:
-    """Under another header, or none: the first columns in use, after any that only numbers the rows."""
+def _by_position(body: _Cells, count: int) -> list[int]:
+    """Choose the columns under another header, or none: the first in use, after any that only numbers the rows."""
     used = [position for position in range(count + 8) if any(any(cells[position : position + 1]) for cells in body)]
-    if len(used) > count and [cells[used[0] : used[0] + 1] for cells in body[:2]] in ([["0"], ["1"]], [["1"], ["2"]]):
-        used = used[1:]
+    if len(used) > count:
+        start = ["".join(cells[used[0] : used[0] + 1]) for cells in body[:2]]
+        if start in (["0", "1"], ["1", "2"]):
+            used = used[1:]
     return used[:count] if len(used) >= count else list(range(count))
 
 
 def _number(cell: str) -> float | None:
-    cell = unicodedata.normalize("NFKC", cell)
+    """Read a cell as a finite number, as a spreadsheet in any country writes it."""
+    cell = unicodedata.normalize("NFKC", cell[:1000]).strip("' ")
     if _DECIMAL_COMMA.fullmatch(cell):
         cell = cell.replace(",", ".")
     elif _GROUPED.fullmatch(cell):
-        cell = re.sub(r"[^0-9.]", "", cell)
-    return number if _NUMBER.fullmatch(cell) and math.isfinite(number := to_number(cell)) else None
+        cell = re.sub(r"[^-0-9.]", "", cell)
+    if not _NUMBER.fullmatch(cell):
+        return None
+    number = to_number(cell)
+    return number if math.isfinite(number) else None
 
 
 def _compare(rows: list[_Row], reference: list[_Row], columns: Sequence[str]) -> Finding:
-    """It names the rows at fault, but not their right values: those are the answer."""
-    expected = {key: cells for key, cells, _ in reference if key is not None}
+    """Give credit for each right row. The message names the rows at fault, but gives no right value away."""
+    expected = {row.key: row.cells for row in reference if row.key is not None}
     if not expected:
         raise ValueError("the reference's table has no rows")
-    counts = Counter(key for key, _, _ in rows)
-    right = {key for key, cells, _ in rows if key in expected and _same(cells, expected[key])}
-    blank = {key for key, cells, _ in rows if None in cells} - right
-    kinds = {
+    counts = Counter(row.key for row in rows)
+    right = _right_keys(rows, expected)
+    blank = {row.key for row in rows if None in row.cells} - right
+    faults = {
         "wrong": [key for key in expected if counts[key] and key not in right and key not in blank],
         f"without a number for {' or '.join(columns[1:])}": [key for key in expected if key in blank],
         "missing": [key for key in expected if not counts[key]],
         "not asked for": [key for key in counts if key is not None and key not in expected],
         "there more than once": [key for key in expected if counts[key] > 1],
     }
-    messages = [_listed(keys, columns[0], kind) for kind, keys in kinds.items() if keys]
-    if unread := [text for key, _, text in rows if key is None]:
+    messages = [_listed(keys, columns[0], fault) for fault, keys in faults.items() if keys]
+    if unread := [row.text for row in rows if row.key is None]:
         messages.append(f"In the row {quoted(unread[0])}, the {columns[0]} is not a number.")
     # A row with a mistyped key is both missing and not asked for, and is still one mistake.
     credit = len(right) / max(len(expected), len(rows))
@@ -125,13 +155,20 @@ def _compare(rows: list[_Row], reference: list[_Row], columns: Sequence[str]) ->
     return Finding(credit, " ".join([*messages, f"{len(right)} of the {len(expected)} rows are right."]))
 
 
-def _same(cells: tuple[float | None, ...], expected: tuple[float | None, ...]) -> bool:
-    pairs = zip(cells, expected, strict=True)
-    return all(own == wanted or (own and wanted and math.isclose(own, wanted, rel_tol=1e-6)) for own, wanted in pairs)
+def _right_keys(rows: list[_Row], expected: dict[float, tuple[float | None, ...]]) -> set[float | None]:
+    """Return the keys of the rows whose cells are all the reference's. A cell without a number becomes NaN."""
+    asked = [(row.key, row.cells, expected[row.key]) for row in rows if row.key is not None and row.key in expected]
+    if not asked:
+        return set()
+    keys, own, wanted = zip(*asked, strict=True)
+    right = agree(np.array(own, dtype=float), np.array(wanted, dtype=float), _AS_COPIED)
+    return {keys[index] for index in np.flatnonzero(right.all(axis=1))}
 
 
-def _listed(keys: list[float], column: str, kind: str) -> str:
-    names = ", ".join(f"{key:.12g}" for key in keys[:8]) + (f" and {len(keys) - 8} more" if len(keys) > 8 else "")
-    return (
-        f"The row for {column} {names} is {kind}." if len(keys) == 1 else f"The rows for {column} {names} are {kind}."
-    )
+def _listed(keys: list[float], column: str, fault: str) -> str:
+    names = ", ".join(f"{key:.12g}" for key in keys[:_MOST_LISTED])
+    if len(keys) == 1:
+        return f"The row for {column} {names} is {fault}."
+    if len(keys) > _MOST_LISTED:
+        names += f" and {len(keys) - _MOST_LISTED} more"
+    return f"The rows for {column} {names} are {fault}."

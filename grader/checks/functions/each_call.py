@@ -10,12 +10,10 @@ from grader.checks.check import Check, Verdict, as_finding
 from grader.checks.crashes import stopped
 from grader.checks.custom import check
 from grader.checks.ways import fault
-from grader.compare.values import not_plain
+from grader.compare.kinds import as_numbers, not_plain
 from grader.execution import Calls, Run
 from grader.finding import Finding
 from grader.observation import Observation
-
-from .returns import as_numbers
 
 WRONG_FORM = "form"
 """The cause of a finding for a result that is not the arrays of numbers that were asked for."""

@@ -9,8 +9,8 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
+from grader.compare.number_tokens import NUMBER, to_number
 from grader.compare.numbers import Array, Context, agree
-from grader.compare.printed_values import NUMBER, to_number
 from grader.compare.tolerance import ALL_DIGITS, Tolerance
 from grader.observation import Observation, Variable
 

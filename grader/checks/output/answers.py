@@ -5,14 +5,11 @@ import functools
 import re
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from grader.compare.printed_values import MAX_TEXT, Span, Value, gathered, values_in
+from grader.compare.printed_values import MAX_TEXT, Value, values_in
 
 from .labels import Hit, find_labels
+from .reading import RELATION, Answer, read_lines, read_reference, read_relation, read_value
 
-_RELATION = re.compile(r"(?<![-<>=])[<>=!≤≥≠]+")
-_MIRROR = str.maketrans("<>≤≥", "><≥≤")
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 # A label of the student's own making, such as `Prediction:` or `x* =`.
 _OWN_LABEL = re.compile(r"(?:\S{1,24} ){0,2}\S{0,24} ?[:=]\s{0,4}")
@@ -20,197 +17,170 @@ _LONGEST_LEAD = 200
 _MOST_REPEATS = 8
 
 
-@dataclass(frozen=True)
-class Answer:
-    text: str
-    """All that stands between its label and the next."""
-    offset: int
-    span: Span = (0, 0)
-    """The part of `text` that is the answer."""
-    value: Value | None = None
-    rivals: tuple[Value, ...] = ()
-    """Other numbers in the same sentence, any of which could be meant."""
-    later: tuple[Value, ...] = ()
-    """Values of the same shape on later lines, before which the first may be debugging output."""
-    contradicted: bool = False
-    mirrored: bool = False
-    """The sign is said of zero, as in `0 > slope`."""
-
-    @property
-    def said(self) -> str:
-        return self.text[slice(*self.span)]
-
-    @property
-    def meant(self) -> str:
-        return self.said.translate(_MIRROR) if self.mirrored else self.said
-
-
 @dataclass
 class PrintedAnswers:
+    """A program's output, divided into answers, with what is amiss in its layout."""
+
     stdout: str
     answers: dict[str, Answer] = field(default_factory=dict)
+    """By label."""
     order: list[str] = field(default_factory=list)
+    """The labels, as their answers come."""
     unlabelled: list[str] = field(default_factory=list)
+    """The labels whose answers stand under no label, or under another."""
     repeated: list[str] = field(default_factory=list)
+    """A label for each time that it is printed again."""
     extra: list[tuple[int, str]] = field(default_factory=list)
     """Text that is no part of any answer, with its offset."""
 
     def line_of(self, offset: int) -> int:
+        """Return the line of the output, counted from 0, on which an offset lies."""
         return self.stdout.count("\n", 0, offset)
+
+    def line_of_answer(self, answer: Answer) -> int:
+        """Return the line on which an answer starts."""
+        return self.line_of(answer.offset + answer.span[0])
 
 
 @functools.lru_cache(maxsize=64)
 def read_answers(stdout: str, golden: str, labels: tuple[tuple[str, bool], ...]) -> PrintedAnswers:
-    """`golden` shows what kind of answer follows each label, and in which order they come."""
+    """Divide an output into answers. Each of the `labels` comes with whether prose follows it.
+
+    `golden`, the reference's output, shows what kind of answer follows each label, and in which order they come.
+    """
     prose = frozenset(label for label, is_prose in labels if is_prose)
-    model = None if stdout == golden else read_answers(golden, golden, labels)
+    reference = None if stdout == golden else read_answers(golden, golden, labels)
     stdout = _COLOUR.sub("", stdout)
-    hits = find_labels(stdout, tuple(label for label, _ in labels), prose, model.order if model else [])
-    return _Reader(
-        PrintedAnswers(stdout, unlabelled=[hit.label for hit in hits if hit.mistyped]), model, prose, hits
-    ).read()
+    hits = find_labels(stdout, tuple(label for label, _ in labels), prose, reference.order if reference else [])
+    printed = PrintedAnswers(stdout, unlabelled=[hit.label for hit in hits if hit.mistyped])
+    _Reader(printed, reference, prose, hits).read()
+    return printed
 
 
 @dataclass
 class _Reader:
-    sheet: PrintedAnswers
-    model: PrintedAnswers | None
+    """Goes through an output from label to label, and fills in `printed`."""
+
+    printed: PrintedAnswers
+    reference: PrintedAnswers | None
+    """None while the reference's own output is read."""
     prose: frozenset[str]
     hits: list[Hit]
 
-    def read(self) -> PrintedAnswers:
-        starts = [*(hit.start for hit in self.hits), len(self.sheet.stdout)]
-        self._rest(None, 0, starts[0])
+    def read(self) -> None:
+        starts = [*(hit.start for hit in self.hits), len(self.printed.stdout)]
+        self._read_unlabelled(None, 0, starts[0])
         previous = None
         for hit, end in zip(self.hits, starts[1:], strict=True):
-            if self.sheet.repeated.count(hit.label) < _MOST_REPEATS:
-                previous = self._section(hit, end, previous)
-        return self.sheet
+            if self.printed.repeated.count(hit.label) < _MOST_REPEATS:
+                previous = self._read_section(hit, end, previous)
 
-    def _section(self, hit: Hit, end: int, previous: str | None) -> str:
+    def _read_section(self, hit: Hit, end: int, previous: str | None) -> str:
         """Read what follows one label, and return the last label that now has its answer."""
-        label, earlier = hit.label, self.sheet.answers.get(hit.label)
-        if earlier is not None:
-            self.sheet.repeated.append(label)
-            if earlier.said and (missing := self._missing_after(previous)) and self._answer(missing, hit.end, end).said:
-                label, earlier = missing, None  # A label copied from the line above, and not changed.
-                self.sheet.unlabelled.append(label)
+        label = self._label_meant(hit, end, previous)
         answer = self._answer(label, hit.end, end)
-        if earlier is None or not earlier.said:
-            self.sheet.order += [label] * (earlier is None)
-            self.sheet.answers[label] = answer
-        elif label not in self.prose and answer.said and answer.said.split() != earlier.said.split():
-            self.sheet.answers[label] = dataclasses.replace(earlier, contradicted=True)
+        self._keep(label, answer)
         if not answer.said:  # Whatever stands there is a wrong answer, and costs as one.
             return label
-        self._extra(hit.end, hit.end + answer.span[0])
-        return self._rest(label, hit.end + answer.span[1], end) or label
+        self._note_extra(hit.end, hit.end + answer.span[0])
+        return self._read_unlabelled(label, hit.end + answer.span[1], end) or label
 
-    def _rest(self, label: str | None, start: int, end: int) -> str | None:
-        """Text after an answer may hold the next ones, printed without their labels."""
+    def _label_meant(self, hit: Hit, end: int, previous: str | None) -> str:
+        """Return the hit's label, or the one that belongs here if it was copied from above and not changed."""
+        earlier = self.printed.answers.get(hit.label)
+        if earlier is None:
+            return hit.label
+        self.printed.repeated.append(hit.label)
+        missing = self._missing_after(previous)
+        if not earlier.said or missing is None or not self._answer(missing, hit.end, end).said:
+            return hit.label
+        self.printed.unlabelled.append(missing)
+        return missing
+
+    def _keep(self, label: str, answer: Answer) -> None:
+        """Keep the first answer under a label, and note if a later one contradicts it."""
+        earlier = self.printed.answers.get(label)
+        if earlier is None:
+            self.printed.order.append(label)
+        if earlier is None or not earlier.said:
+            self.printed.answers[label] = answer
+        elif label not in self.prose and answer.said and answer.said.split() != earlier.said.split():
+            self.printed.answers[label] = dataclasses.replace(earlier, contradicted=True)
+
+    def _read_unlabelled(self, label: str | None, start: int, end: int) -> str | None:
+        """Read the answers that follow that of `label` without their own labels, and return the last label."""
         while missing := self._missing_after(label):
             answer = self._answer(missing, start, end)
             if not self._stands_alone(missing, answer):
                 break
-            self.sheet.answers[missing] = answer
-            self.sheet.order.append(missing)
-            self.sheet.unlabelled.append(missing)
-            self._extra(start, start + answer.span[0])
+            self._keep(missing, answer)
+            self.printed.unlabelled.append(missing)
+            self._note_extra(start, start + answer.span[0])
             label, start = missing, start + answer.span[1]
-        self._extra(start, end)
+        self._note_extra(start, end)
         return label
 
     def _stands_alone(self, label: str, answer: Answer) -> bool:
-        """Whether text without the label is plainly meant as that label's answer."""
-        if wanted := self._wanted(label):
-            return bool(answer.value and answer.value.shape == wanted.shape and _starts_line(answer.text, answer.value))
-        if self.model and _RELATION.fullmatch(self.model.answers[label].said):
-            return bool(_RELATION.fullmatch(answer.said))
+        """Tell whether text without the label is plainly meant as that label's answer."""
+        wanted = self._wanted(label)
+        if wanted and wanted.value:
+            return answer.value is not None and _opens_line_as(answer.text, answer.value, wanted.value)
+        if wanted and RELATION.fullmatch(wanted.said):
+            return RELATION.fullmatch(answer.said) is not None
         return bool(answer.said)
 
-    def _extra(self, start: int, end: int) -> None:
-        text = self.sheet.stdout[start:end]
+    def _note_extra(self, start: int, end: int) -> None:
+        text = self.printed.stdout[start:end]
         if text.strip(" \t\n.,;'\""):
-            self.sheet.extra.append((end - len(text.lstrip()), text.strip()))
+            self.printed.extra.append((end - len(text.lstrip()), text.strip()))
 
     def _missing_after(self, label: str | None) -> str | None:
-        """The label that should come next, if it is printed nowhere."""
-        order = self.model.order if self.model else []
-        following = order[order.index(label) + 1 :] if label in order else [] if label else order
-        if following and following[0] not in {*self.sheet.answers, *(hit.label for hit in self.hits)}:
-            return following[0]
-        return None
+        """Return the label that should come next, if it is printed nowhere. After None comes the first."""
+        order = self.reference.order if self.reference else []
+        if label is not None and label not in order:
+            return None
+        position = 0 if label is None else order.index(label) + 1
+        if position == len(order):
+            return None
+        following = order[position]
+        if following in self.printed.answers or any(hit.label == following for hit in self.hits):
+            return None
+        return following
 
-    def _wanted(self, label: str) -> Value | None:
-        return self.model.answers[label].value if self.model and label in self.model.answers else None
+    def _wanted(self, label: str) -> Answer | None:
+        """Return the reference's answer."""
+        return self.reference.answers.get(label) if self.reference else None
 
     def _answer(self, label: str, start: int, end: int) -> Answer:
-        text = self.sheet.stdout[start : min(end, start + MAX_TEXT)]
+        """Read the text from `start` to `end` as the kind of answer that the reference gives for the label."""
+        text = self.printed.stdout[start : min(end, start + MAX_TEXT)]
         if label in self.prose:
-            return Answer(text, start, _trimmed(text, self._end_of_prose(label, text)))
-        if self.model is None or label not in self.model.answers:
-            first = next(iter(values_in(text)), None)
-            if first and not first.in_words and not text[: first.span[0]].strip():
-                return Answer(text, start, first.span, first)
-            return Answer(text, start, _first_line(text))
-        if wanted := self._wanted(label):
-            return _numeric(text, start, wanted)
-        if _RELATION.fullmatch(self.model.answers[label].said):
-            return _relation(text, start)
-        return Answer(text, start, _first_line(text))
+            prose = text[: self._end_of_prose(label, text)]
+            return Answer(text, start, (len(prose) - len(prose.lstrip()), len(prose.rstrip())))
+        wanted = self._wanted(label)
+        if wanted is None:
+            return read_reference(text, start)
+        if wanted.value:
+            return read_value(text, start, wanted.value)
+        if RELATION.fullmatch(wanted.said):
+            return read_relation(text, start)
+        return read_lines(text, start, several="\n" in wanted.said)
 
     def _end_of_prose(self, label: str, text: str) -> int:
-        if (missing := self._missing_after(label)) and (wanted := self._wanted(missing)):
-            second_line = text.find("\n") + 1
-            for value in values_in(text) if second_line else ():
-                if value.span[0] >= second_line and value.shape == wanted.shape and _starts_line(text, value):
+        """Return where prose ends: at the next label, or at a line with the next answer if that has no label."""
+        missing = self._missing_after(label)
+        wanted = self._wanted(missing) if missing else None
+        second_line = text.find("\n") + 1
+        if wanted and wanted.value and second_line:
+            for value in values_in(text):
+                if value.span[0] >= second_line and _opens_line_as(text, value, wanted.value):
                     return text.rfind("\n", 0, value.span[0]) + 1
         return len(text)
 
 
-def _starts_line(text: str, value: Value) -> bool:
+def _opens_line_as(text: str, value: Value, wanted: Value) -> bool:
+    """Tell whether a value has the wanted shape, and stands alone or after a label of the student's own."""
+    if value.shape != wanted.shape:
+        return False
     before = text[max(0, value.span[0] - _LONGEST_LEAD) : value.span[0]].rpartition("\n")[2].lstrip()
-    return not value.in_words or bool(_OWN_LABEL.fullmatch(before))
-
-
-def _trimmed(text: str, end: int) -> Span:
-    return min(len(text) - len(text.lstrip()), end), len(text[:end].rstrip())
-
-
-def _first_line(text: str) -> Span:
-    start = len(text) - len(text.lstrip())
-    return start, start + len(text[start:].partition("\n")[0].rstrip())
-
-
-def _numeric(text: str, offset: int, wanted: Value) -> Answer:
-    values = values_in(text)
-    fitting = [value for value in values if value.shape == wanted.shape] or gathered(text, values, wanted.shape)
-    # Neither a printed `.shape`, nor the whole number in "the value for 2021 is 85.6", is the answer.
-    fitting = [value for value in fitting if not _is_aside(text, value, wanted)] or fitting
-    value = next(iter(fitting or [value for value in values if not value.in_words] or values), None)
-    if value is None:
-        return Answer(text, offset)
-    line_end = value.span[1] + len(text[value.span[1] :].partition("\n")[0])
-    others = [other for other in fitting[1:21] if other.span[0] >= value.span[1]]
-    others = [other for other in others if (other.array.squeeze() != value.array.squeeze()).any()]
-    rivals = tuple(other for other in others if other.span[0] < line_end)
-    return Answer(text, offset, value.span, value, rivals, tuple(others[len(rivals) :]))
-
-
-def _is_aside(text: str, value: Value, wanted: Value) -> bool:
-    with np.errstate(invalid="ignore"):
-        whole = not (value.array % 1).any()
-        return whole and (text[value.span[0]] == "(" or (value.in_words and bool((wanted.array % 1).any())))
-
-
-def _relation(text: str, offset: int) -> Answer:
-    """A sign, alone or in a phrase such as `slope = -0.2 < 0`."""
-    start, end = _first_line(text)
-    signs = list(_RELATION.finditer(text, start, end))
-    assigns = re.compile(r"(?<=\w) ?= ?(?=[-+.\d<>=])")
-    assignments = {text.index("=", match.start()) for match in assigns.finditer(text, start, end)}
-    signs = [sign for sign in signs if sign.start() not in assignments] or signs
-    if len({sign[0] for sign in signs}) != 1:
-        return Answer(text, offset, (start, end))
-    mirrored = bool(re.fullmatch(r"0(?:\.0*)? *", text[start : signs[0].start()])) and signs[0].end() < end
-    return Answer(text, offset, signs[0].span(), mirrored=mirrored)
+    return not value.in_words or _OWN_LABEL.fullmatch(before) is not None

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grader.compare.printed_values import Array
+from grader.compare.numbers import Array
 
 
 @dataclass(frozen=True)
 class Formula:
+    """The function that a rubric gives as `follows=`, whose parameters name the labels of its sources."""
+
     function: Callable[..., object]
     parameters: tuple[str, ...]
 
@@ -20,14 +22,14 @@ class Formula:
         return cls(function, tuple(inspect.signature(function).parameters))
 
     def sources(self, labels: Iterable[str]) -> list[str]:
-        """The labels that the parameters name: `Q1_3` names `Q1.3`."""
+        """Return the labels that the parameters name: `Q1_3` names `Q1.3`."""
         named = {re.sub(r"\W", "_", label): label for label in labels}
         if unknown := [name for name in self.parameters if name not in named]:
             raise ValueError(f"follows= names {unknown[0]}, which no `printed` check reads")
         return [named[name] for name in self.parameters]
 
     def __call__(self, values: Sequence[Array]) -> object:
-        """None where a student's values do not fit it: the wrong shape, say, or a matrix with no inverse."""
+        """Compute the answer, or None if the values do not fit: the wrong shape, say, or a matrix with no inverse."""
         try:
             with np.errstate(all="ignore"):
                 return self.function(*values)

@@ -8,9 +8,21 @@ from dataclasses import dataclass
 
 _MOST_HITS = 2000
 
+_LEAD = r"(?P<lead>^[ \t#*>=\[-]{0,40})"
+"""The start of a line, and any decoration before the label."""
+_COLON = r"[)\]*]{0,3}[ \t]{0,8}(?P<colon>[:\uff1a])\*{0,2}"
+# `=` and `-` part a label from its answer only if an answer follows: each can also be one, or start one.
+_OTHER_SEPARATOR = r"[)\]]|\.(?!\S)|[ \t]{0,8}(?:=|-+>?(?=[ \t]))(?=[ \t]*\S)"
+_RULE = r"[ \t#*=-]{3,80}$"
+"""Decoration that fills the rest of the line."""
+# `3a:` at the start of a line is plainly a label, while a bare `4` could be an answer.
+_QUESTION = r"(?:Q|Question|(?<![^\n])(?=[0-9][0-9a-z.()]{0,6}:))"
+
 
 @dataclass(frozen=True)
 class Hit:
+    """A place where a label introduces an answer."""
+
     label: str
     start: int
     end: int
@@ -18,62 +30,68 @@ class Hit:
     """Another label stands here, where this one belongs."""
 
 
-@functools.cache
-def _pattern(labels: tuple[str, ...]) -> re.Pattern[str]:
-    # The longest first, or `Q1` would claim the start of `Q1 a`.
-    spellings = "|".join(
-        f"(?P<n{labels.index(label)}>{_spelling(label)})" for label in sorted(labels, key=len, reverse=True)
-    )
-    return re.compile(
-        rf"(?P<lead>^[ \t#*>=\[-]{{0,40}})?(?<![\w.])(?:{spellings})(?![^\W_]|\.[0-9])"
-        # `=` and `-` part a label from its answer only if an answer follows: each can also be one, or start one.
-        r"(?:[)\]*]{0,3}[ \t]{0,8}(?P<colon>[:\uff1a])\*{0,2}"
-        r"|[)\]]|\.(?!\S)|[ \t]{0,8}(?:=|-+>?(?=[ \t]))(?=[ \t]*\S))?"
-        r"(?:[ \t#*=-]{3,80}$)?",
-        re.I | re.M,
-    )
+def find_labels(text: str, labels: tuple[str, ...], prose: frozenset[str], order: Sequence[str]) -> list[Hit]:
+    """Return the places where a label introduces an answer, in order. A mention of one in a sentence is none.
+
+    `prose` has the labels that prose follows, and `order` is the reference's.
+    """
+    if not labels:
+        return []
+    hits = _plainest_hits(text, labels)
+    present = {hit.label for hit in hits}
+    if len(hits) == len(order):
+        pairs = list(zip(hits, order, strict=True))
+        if all(hit.label == label or label not in present for hit, label in pairs):
+            # There are as many labels as answers, and each odd one stands where a missing one belongs.
+            return [Hit(label, hit.start, hit.end, mistyped=hit.label != label) for hit, label in pairs]
+    return _without_quotations(hits, prose)
 
 
-def _spelling(label: str) -> str:
-    parts: list[str] = re.findall(r"[0-9]+|[^\W\d_]+|[^\w\s.:()-]", label)
-    pattern = re.escape(parts[0])
-    if parts[0].upper() == "Q" and parts[1:2] and parts[1].isdigit():
-        # `3a:` is plainly a label; a bare `4` could be an answer.
-        pattern = r"(?:Q|Question|(?<![^\n])(?=[0-9][0-9a-z.()]{0,6}:))"
-    for before, part in itertools.pairwise(parts):
-        pattern += r"[ ._(-]{1,2}" if before.isdigit() and part.isdigit() else r"[ ._(-]{0,3}"
-        pattern += re.escape(part)
-    return pattern
+def _plainest_hits(text: str, labels: tuple[str, ...]) -> list[Hit]:
+    """Keep, of each label, the hits with the most signs of being one: the start of a line, and a colon."""
+    found: list[tuple[Hit, int]] = []
+    most = dict.fromkeys(labels, 1)
+    for match in itertools.islice(_matches(text, labels), _MOST_HITS):
+        label = next(label for number, label in enumerate(labels) if match[f"n{number}"])
+        signs = sum(match[group] is not None for group in ("lead", "colon"))
+        found.append((Hit(label, *match.span()), signs))
+        most[label] = max(most[label], signs)
+    return [hit for hit, signs in found if signs == most[hit.label]]
+
+
+def _without_quotations(hits: list[Hit], prose: frozenset[str]) -> list[Hit]:
+    """Drop an earlier label that prose refers back to."""
+    kept: list[Hit] = []
+    for hit in hits:
+        in_other_prose = bool(kept) and kept[-1].label in prose and kept[-1].label != hit.label
+        if not in_other_prose or all(hit.label != other.label for other in kept):
+            kept.append(hit)
+    return kept
 
 
 def _matches(text: str, labels: tuple[str, ...]) -> Iterator[re.Match[str]]:
-    """Most lines are rows of numbers, which a much simpler pattern can pass over."""
+    """Yield every mention of a label. Most lines are rows of numbers, which a much simpler pattern passes over."""
     initials = re.escape("".join(label[0].lower() + label[0].upper() for label in labels))
     for line in re.finditer(f"[:{initials}].*", text):
         yield from _pattern(labels).finditer(text, text.rfind("\n", 0, line.start()) + 1, line.end())
 
 
-def find_labels(text: str, labels: tuple[str, ...], prose: frozenset[str], order: Sequence[str]) -> list[Hit]:
-    """The places where a label introduces an answer, in order. A mention of one in a sentence is none."""
-    if not labels:
-        return []
-    found = []
-    for match in itertools.islice(_matches(text, labels), _MOST_HITS):
-        label = next(label for number, label in enumerate(labels) if match[f"n{number}"])
-        leads = match["lead"] is not None
-        if leads or match["colon"]:
-            found.append((Hit(label, *match.span()), leads + bool(match["colon"])))
-    plainest = {label: max((rank for hit, rank in found if hit.label == label), default=0) for label in labels}
-    plain = [hit for hit, rank in found if rank == plainest[hit.label]]
-    present = {hit.label for hit in plain}
-    if len(plain) == len(order):
-        pairs = list(zip(plain, order, strict=True))
-        if all(hit.label == label or label not in present for hit, label in pairs):
-            # As many labels as answers, and each odd one stands where a missing one belongs.
-            return [Hit(label, hit.start, hit.end, hit.label != label) for hit, label in pairs]
-    hits: list[Hit] = []
-    for hit in plain:
-        in_prose = hits and hits[-1].label in prose
-        if not (in_prose and hit.label != hits[-1].label and any(hit.label == other.label for other in hits)):
-            hits.append(hit)
-    return hits
+@functools.cache
+def _pattern(labels: tuple[str, ...]) -> re.Pattern[str]:
+    """Return the pattern for any of the labels, whose group `n0`, `n1` and so on says which it is."""
+    longest_first = sorted(labels, key=len, reverse=True)  # Or else `Q1` would claim the start of `Q1 a`.
+    spellings = "|".join(f"(?P<n{labels.index(label)}>{_spelling(label)})" for label in longest_first)
+    whole_word = rf"(?<![\w.])(?:{spellings})(?![^\W_]|\.[0-9])"
+    return re.compile(f"{_LEAD}?{whole_word}(?:{_COLON}|{_OTHER_SEPARATOR})?(?:{_RULE})?", re.IGNORECASE | re.MULTILINE)
+
+
+def _spelling(label: str) -> str:
+    """Return the pattern for one label: its numbers, words and signs, with any punctuation between them."""
+    parts: list[str] = re.findall(r"[0-9]+|[^\W\d_]+|[^\w\s.:()-]", label)
+    is_question = len(parts) > 1 and parts[0].upper() == "Q" and parts[1].isdigit()
+    pattern = _QUESTION if is_question else re.escape(parts[0])
+    for before, part in itertools.pairwise(parts):
+        # Two numbers need something between them: Q1.1 is not Q11.
+        pattern += r"[ ._(-]{1,2}" if before.isdigit() and part.isdigit() else r"[ ._(-]{0,3}"
+        pattern += re.escape(part)
+    return pattern

@@ -1,21 +1,23 @@
 """Check the answer that a program prints after a label."""
 
-import os
-from collections.abc import Callable, Collection
+import itertools
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
 from grader.checks.check import Check, Evidence, at_least_one, worst_over_runs
 from grader.checks.crashes import unreached
-from grader.compare.numbers import Tolerance, compare
-from grader.compare.printed_values import Value
+from grader.compare.printed_values import MAX_TEXT, Value
+from grader.compare.text import compare_line, compare_tokens, largest_printed
+from grader.compare.tolerance import DEFAULT, Tolerance
 from grader.execution import Run
 from grader.finding import Comparison, Finding, Marked, quoted
 from grader.observation import Stack
 
-from .answers import Answer
 from .follow_through import follow_through, ignores_input
 from .formula import Formula
+from .reading import Answer
+from .same_output import side_by_side
 
 
 def printed(
@@ -25,7 +27,7 @@ def printed(
     tolerance: Tolerance | None = None,
     moot: Collection[Run] = (),
 ) -> Check:
-    """What follows `label` must be, on every run, what the reference prints there.
+    """Check that what follows `label` is, on every run, what the reference prints there.
 
     `follows` computes the answer from earlier ones, which its parameters name. An answer that follows by it from the
     student's own wrong values keeps its credit. On the `moot` runs the number makes no sense, so words such as "never"
@@ -35,111 +37,141 @@ def printed(
         raise TypeError("the first argument is the label to look for, such as 'Q4'")
     if follows and len(runs) < 2:
         raise ValueError("follow-through needs two runs or more, to tell a computed answer from a pasted one")
-    within, formula = tolerance or Tolerance(), Formula.of(follows) if follows else None
+    within = tolerance or DEFAULT
+    formula = Formula.of(follows) if follows else None
 
     def judge(evidence: Evidence) -> Finding:
-        finding = worst_over_runs(runs, lambda run: _judge(evidence, run, label, within, run in moot))
-        if finding.status != "fail":
-            return finding
-        if formula and (followed := follow_through(evidence, runs, label, formula, within)):
-            private = "" if followed.status == "pass" else "The answers on all runs decide this."
-            return followed.but(comparison=finding.comparison, stack=finding.stack, private=private)
-        if formula and follow_through(evidence, [run for run in runs if not run.hidden], label, formula, within):
-            finding = finding.but(private=finding.private or "It follows from earlier answers on public runs only.")
-        if ignores_input(evidence, runs, label) and "nan" not in finding.message:
-            advice = "The answer is the same for every input. Compute it from the data that the run is given"
-            reads_input = len({evidence.seen(run).stdout for run in runs}) > 1
-            where = "" if reads_input else ", such as a file named by the argument `sys.argv[1]`"
-            return finding.but(advice=f"{advice}{where}.")
-        return finding
+        finding = worst_over_runs(runs, lambda run: _judge(evidence, run, label, within, is_moot=run in moot))
+        return _reconsidered(finding, evidence, runs, label, formula, within) if finding.status == "fail" else finding
 
     return Check(
         judge, at_least_one(runs), label=label, tolerance=within, formula=formula, reports_hidden_failures=True
     )
 
 
-def _judge(evidence: Evidence, run: Run, label: str, tolerance: Tolerance, moot: bool) -> Finding:
-    sheet, golden = evidence.sheets(run)
-    wanted, answer = golden.answers.get(label), sheet.answers.get(label)
-    if wanted is None or not wanted.said:
-        raise ValueError(f"the reference prints no answer after {label!r} on `{run.command}`")
+def _reconsidered(
+    finding: Finding, evidence: Evidence, runs: Sequence[Run], label: str, formula: Formula | None, tolerance: Tolerance
+) -> Finding:
+    """Look at a wrong answer on all runs together: it may follow from earlier answers, or ignore its input."""
+    if formula:
+        if followed := follow_through(evidence, runs, label, formula, tolerance):
+            private = "" if followed.status == "pass" else "The answers on all runs decide this."
+            return followed.but(comparison=finding.comparison, stack=finding.stack, private=private)
+        if follow_through(evidence, [run for run in runs if not run.hidden], label, formula, tolerance):
+            finding = finding.but(private=finding.private or "It follows from earlier answers on public runs only.")
+    if not ignores_input(evidence, runs, label) or "nan" in finding.message:
+        return finding
+    advice = "The answer is the same for every input. Compute it from the data that the run is given"
+    if len({evidence.seen(run).stdout for run in runs}) == 1:
+        advice += ", such as a file named by the argument `sys.argv[1]`"
+    return finding.but(advice=f"{advice}.")
+
+
+def _judge(evidence: Evidence, run: Run, label: str, tolerance: Tolerance, is_moot: bool) -> Finding:
+    own, golden = evidence.sheets(run)
+    wanted, answer = _vetted(golden.answers.get(label), label, run), own.answers.get(label)
     if answer is None or not answer.text.strip():
         advice = f"Print `{label}:` and then the answer."
-        finding = unreached(f"{label} was not printed.", evidence.seen(run), run, advice, "it is not printed")
+        finding = unreached(f"{label} was not printed.", evidence.seen(run), run, advice, gist="it is not printed")
         return finding.but(comparison=Comparison(Marked(""), Marked.of(wanted.said), run.command))
     if answer.contradicted:
         message = f"{label} is printed more than once, with different answers."
-        finding = Finding(0, message, "Print one answer.", "it is printed with different answers")
-    elif moot and _declines(answer.value):
+        finding = Finding(0, message, advice="Print one answer.", gist="it is printed with different answers")
+    elif is_moot and _declines(answer.value):
         gist = "it says that there is no such number, so a person will look"
         finding = Finding(None, f"{label}: {quoted(answer.text)} says that there is no such number.", gist=gist)
     elif wanted.value:
-        finding = _numbers(label, answer, wanted, wanted.value, tolerance)
+        finding = _of_numbers(label, answer, wanted, wanted.value, tolerance)
     else:
-        finding = _words(label, answer, wanted.said)
+        finding = _of_words(label, answer, wanted.said, tolerance)
     shown = finding.comparison or Comparison(Marked.of(answer.said or answer.text), Marked.of(wanted.said))
-    stack = evidence.seen(run).printer_of(sheet.line_of(answer.offset + answer.span[0]))
+    stack = evidence.seen(run).printer_of(own.line_of_answer(answer))
     return finding.but(
-        comparison=Comparison(shown.seen, shown.expected, run.command), stack=_own(evidence, run, stack, label)
+        comparison=Comparison(shown.seen, shown.expected, run.command), stack=_from_label(evidence, run, stack, label)
     )
 
 
+def _vetted(wanted: Answer | None, label: str, run: Run) -> Answer:
+    """Return the reference's answer, or raise `ValueError` if there is none or only a part of one."""
+    where = f"after {label!r} on `{run.command}`"
+    if wanted is None or not wanted.said:
+        raise ValueError(f"the reference prints no answer {where}")
+    is_cut = len(wanted.text) == MAX_TEXT and (wanted.value is None or wanted.span[1] > 0.9 * MAX_TEXT)
+    if is_cut or (wanted.value and wanted.value.abbreviated):
+        raise ValueError(
+            f"the reference prints too much {where} for all of it to be compared. Print an array of at most "
+            f"1,000 entries and {MAX_TEXT:,} characters, or check a function's result with `returns`"
+        )
+    return wanted
+
+
 def _declines(value: Value | None) -> bool:
-    """A whole number among words is only part of the reason, as in "never, since the slope is above 0"."""
-    return value is None or bool(np.isinf(value.array).any() or (value.in_words and not value.array % 1))
+    """Tell whether an answer gives no number. In "never, since the slope is above 0" the 0 is only the reason."""
+    return value is None or bool(np.isinf(value.array).any()) or (value.in_words and value.is_whole)
 
 
-def _own(evidence: Evidence, run: Run, stack: Stack, label: str) -> Stack:
-    """Where a helper prints every answer, the line worth showing is the one that names this label."""
-    if len(stack) > 2:
-        files = evidence.submission.beside(evidence.submission.locate(run.entry))
-        for depth, place in enumerate(stack):
-            line = files.get(place.file, b"").split(b"\n", place.line)[place.line - 1 : place.line]
-            if line and label.lower().encode() in line[0].lower():
-                return stack[depth:]
+def _from_label(evidence: Evidence, run: Run, stack: Stack, label: str) -> Stack:
+    """Start the stack at the line that names the label, which says more than a helper that prints every answer."""
+    if len(stack) <= 2:
+        return stack
+    files = evidence.submission.beside(evidence.submission.locate(run.entry))
+    for depth, place in enumerate(stack):
+        line = files.get(place.file, b"").split(b"\n", place.line)[place.line - 1 : place.line]
+        if line and label.lower().encode() in line[0].lower():
+            return stack[depth:]
     return stack
 
 
-def _numbers(label: str, answer: Answer, wanted: Answer, expected: Value, tolerance: Tolerance) -> Finding:
+def _of_numbers(label: str, answer: Answer, wanted: Answer, expected: Value, tolerance: Tolerance) -> Finding:
     if answer.value is None:
         return Finding(0, f"{label}: {quoted(answer.text)} holds no number.", gist="it is not a number")
     if answer.value.abbreviated:
         message = f"{label} is printed with `...` in place of some entries, so a person will check it."
-        return Finding(None, message, "Leave numpy's print options as they are.")
-    difference = compare(answer.value.array, expected.array, tolerance)
-    others = (*answer.rivals, *answer.later) if difference else ()
-    if any(not compare(each.array, expected.array, tolerance) for each in others) or (answer.rivals and not difference):
-        message = f"{label} is followed by several values, so a person will decide which is the answer."
+        return Finding(None, message, advice="Leave numpy's print options as they are.")
+    tokens = wanted.tokens(expected)
+    difference = None if answer.said == wanted.said else compare_tokens(answer.tokens(answer.value), tokens, tolerance)
+    if difference:
+        others = (*answer.rivals, *answer.later)
+        is_unclear = any(not compare_tokens(answer.tokens(other), tokens, tolerance) for other in others)
+    else:
+        is_unclear = bool(answer.rivals)
+    if is_unclear:
         return Finding(
             None,
-            message,
-            "Print the answer alone.",
+            f"{label} is followed by several values, so a person will decide which is the answer.",
+            advice="Print the answer alone.",
             comparison=Comparison(Marked.of(answer.text), Marked.of(wanted.said)),
         )
     if difference is None:
         return Finding(1)
-    comparison = Comparison(
-        _marked(answer, answer.value, difference.index), _marked(wanted, expected, difference.index)
-    )
-    return Finding(0, label + difference.message, gist=difference.gist, comparison=comparison)
+    shown = Comparison(_marked(answer, answer.value, difference.index), _marked(wanted, expected, difference.index))
+    if difference.doubt:
+        return difference.doubt.finding(label + difference.message).but(comparison=shown)
+    return Finding(0, label + difference.message, gist=difference.gist, comparison=shown)
 
 
 def _marked(answer: Answer, value: Value, index: int | None) -> Marked:
+    """Show an answer with one entry of its value marked."""
     if index is None:
         return Marked.of(answer.said)
     start, end = value.entries[index]
     return Marked.of(answer.said, (start - answer.span[0], end - answer.span[0]))
 
 
-def _words(label: str, answer: Answer, wanted: str) -> Finding:
-    if answer.meant.strip("'\".").split() == wanted.strip("'\".").split():
-        return Finding(1)
-    said = f"{quoted(answer.text)}, which means {quoted(answer.meant)}" if answer.mirrored else quoted(answer.said)
-    message = f"{label}: you printed {said}; expected {quoted(wanted)}."
-    return Finding(0, message, comparison=side_by_side(answer.meant, wanted))
-
-
-def side_by_side(seen: str, expected: str) -> Comparison:
-    """Two texts, marked at the first character in which they differ."""
-    at = len(os.path.commonprefix([seen, expected]))  # noqa: RUF071 (these are not paths)
-    return Comparison(Marked.of(seen, (at, at + 1)), Marked.of(expected, (at, at + 1)))
+def _of_words(label: str, answer: Answer, wanted: str, tolerance: Tolerance) -> Finding:
+    """Compare a sign, a line or the lines of a table. Any numbers in them are compared as numbers."""
+    own_lines, lines = (text.strip("'\".").split("\n") for text in (answer.meant, wanted))
+    beside = largest_printed(wanted)
+    doubt = None
+    for own, line in itertools.zip_longest(own_lines, lines, fillvalue=""):
+        difference = compare_line(own, line, tolerance, beside)
+        if difference is None:
+            continue
+        said, expected = (quoted(own), quoted(line)) if len(lines) > 1 else (quoted(answer.said), quoted(wanted))
+        if answer.mirrored:
+            said = f"{quoted(answer.text)}, which means {quoted(answer.meant)}"
+        message = f"{label}: you printed {said}; expected {expected}."
+        if not difference.doubt:
+            return Finding(0, message, comparison=side_by_side(answer.meant, wanted))
+        doubt = doubt or difference.doubt.finding(message)
+    return doubt or Finding(1)

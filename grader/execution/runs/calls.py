@@ -72,8 +72,7 @@ class Calls(Run):
             tuple(each.name if isinstance(each, Data) else each for each in values) for values, _ in steps
         ]
         self.cases = [codec.encode(case) for case in self.arguments]
-        if '{"other":' in json.dumps(self.cases):
-            raise TypeError("arguments must be numbers, text, lists, tuples, sets, dicts, arrays, series or frames")
+        _check_whole(self.cases)
         if not name:
             name = f"{function}-hidden" if hidden else function
         super().__init__(
@@ -93,7 +92,7 @@ class Calls(Run):
     @cached_property
     def arguments(self) -> list[tuple[object, ...]]:
         """For each call, its arguments. Only a run that was read back from plain data has to decode them."""
-        return [codec.decode(case, with_pandas=False) for case in self.cases]
+        return [codec.decode(case, native=False) for case in self.cases]
 
     @property
     def command(self) -> str:
@@ -121,6 +120,15 @@ class Calls(Run):
 
     def observe(self, context: RunContext) -> dict[Run, Observation]:
         return self.host.observe(dataclasses.replace(context, run=self.host, others=(self, *context.others)))
+
+
+def _check_whole(cases: list[object]) -> None:
+    """Refuse arguments that cannot cross to a run as they are."""
+    text = msgspec.json.encode(cases)
+    if b'{"other":{"too_large"' in text:
+        raise ValueError(f"the arguments of a call are too large. {codec.LIMIT} Pass smaller ones, or a file as Data")
+    if b'{"other":' in text:
+        raise TypeError("arguments must be numbers, text, dates, lists, tuples, sets, dicts, arrays, series or frames")
 
 
 def _steps(case: object) -> list[tuple[tuple[object, ...], Statement | None]]:

@@ -123,9 +123,10 @@ function fields = outcome(run, failure)
   if isempty(raised_in) && is_variable(run, regexp(message, '^''(\w+)'' undefined', 'tokens', 'once'), failure.stack(1).line)
     message = [message ' as a variable'];
   end
+  accidental = merge(isempty(raised_in) && strncmp(failure.identifier, 'Octave:', 7), 'true', 'false');
   fields = sprintf(['"ending": "crash", "crash": {"event": "Crash", "kind": %s, "message": %s, "stack": %s, ' ...
-                    '"raised_in": "%s", "versions": {"Octave": "%s"}}'], ...
-                   text(failure.identifier), text(message), places(failure.stack), raised_in, version());
+                    '"raised_in": "%s", "accidental": %s, "versions": {"Octave": "%s"}}'], ...
+                   text(failure.identifier), text(message), places(failure.stack), raised_in, accidental, version());
 end
 
 function sure = is_variable(run, name, line)

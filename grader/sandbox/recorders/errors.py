@@ -1,5 +1,6 @@
 """Describe an error that the student's code raised."""
 
+import opcode
 import sys
 import traceback
 from typing import Any
@@ -30,7 +31,22 @@ def crash(error: BaseException) -> dict[str, Any]:
         "bases": [base.__name__[:200] for base in type(error).__mro__[:20]],
         "library": library_of(error),
         "refused": refusals.behind(error),
+        "accidental": not _is_raised_on_purpose(error),
     }
+
+
+def _is_raised_on_purpose(error: BaseException) -> bool:
+    """Tell whether a `raise` or an `assert` in the work's own files made the error, or passed it on."""
+    step = error.__traceback__
+    while step:
+        frame = step.tb_frame
+        if record.is_students(frame):
+            # A bare `raise` adds no step to the traceback, but is the last thing that its frame did.
+            operations = {frame.f_code.co_code[offset] for offset in (step.tb_lasti, frame.f_lasti)}
+            if opcode.opmap["RAISE_VARARGS"] in operations:
+                return True
+        step = step.tb_next
+    return False
 
 
 def outcome(error: BaseException | None) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from .. import record
+from .. import codec, record
 
 # How much of one variable is searched.
 _MOST_OBJECTS = 30_000
@@ -93,31 +93,22 @@ def _as_array(value: Any, largest: int) -> Any:
     import numpy as np
 
     pandas = sys.modules.get("pandas")
-    if pandas and isinstance(value, pandas.DataFrame | pandas.Series | pandas.Index):
+    if pandas and isinstance(value, pandas.DataFrame):
         if value.size > largest:
             return np.empty(0)
-        value = _from_pandas(value)
-    if isinstance(value, np.ndarray):
-        if value.size > largest:
+        if not all(dtype.kind in _NUMERIC_KINDS for dtype in value.dtypes):
+            value = value.infer_objects().select_dtypes(["number", "bool"])
+    array = codec.as_array(value)
+    if array is not None:
+        if array.size > largest:
             return np.empty(0)
-        if value.dtype.kind in _NUMERIC_KINDS or (value.dtype == object and _all_numbers(value.flat)):
-            return np.asarray(value, float)
+        if array.dtype.kind in _NUMERIC_KINDS or (array.dtype == object and _all_numbers(array.flat)):
+            return np.asarray(array, float)
         return None
     is_sequence = type(value) in (list, tuple) and 1 < len(value) <= largest
     if is_sequence and (_all_numbers(value) or _is_long_table(value, largest)):
         return np.array(value, float)
     return None
-
-
-def _from_pandas(value: Any) -> Any:
-    """Return a frame's numeric columns, or a series or an index, as an array with NaN for each gap."""
-    import numpy as np
-
-    if value.ndim == 1 and value.dtype.kind not in _NUMERIC_KINDS:
-        return value.to_numpy()
-    if value.ndim == 2 and not all(dtype.kind in _NUMERIC_KINDS for dtype in value.dtypes):
-        value = value.infer_objects().select_dtypes(["number", "bool"])
-    return value.to_numpy(float, na_value=np.nan)
 
 
 def _is_long_table(rows: Any, largest: int) -> bool:

@@ -16,6 +16,8 @@ from ..recorders import errors, figures
 from ..shortcuts import blank_pictures
 from . import functions
 
+_room = codec.Room()
+
 
 def make_all(request: dict[str, Any], namespace: dict[str, Any]) -> None:
     """Make the public calls, and then the hidden ones."""
@@ -66,7 +68,7 @@ def _make_batch(batch: dict[str, Any], function: Any, namespace: dict[str, Any])
         action, place = function, _place(function)
         # The later statements of a `Code` go on with the values and variables of its first.
         if not (statement and statement["before"]):
-            arguments = codec.decode(case["arguments"], with_pandas=True)
+            arguments = codec.decode(case["arguments"], native=True)
             if statement:
                 scope = _definitions(namespace) | {name: function}
                 scope |= zip(statement["names"], arguments, strict=True)
@@ -102,10 +104,11 @@ def _call(
         interpreter.start_stack_here()
         result = functions.call_within(seconds, name, function, arguments, {})
         # Encoding may run the student's code too, as when the result is a generator.
-        value = functions.call_within(seconds, name, codec.encode, [result], {"drain": True})
+        value = functions.call_within(seconds, name, _room.encode, [result], {"drain": True})
         after = functions.call_within(seconds, name, codec.encode, [arguments], {})
-        is_unchanged = json.dumps(after) == json.dumps(case["arguments"])
-        return {"value": value, "arguments": None if is_unchanged else after}
+        if json.dumps(after) == json.dumps(case["arguments"]):
+            return {"value": value}
+        return {"value": value, "arguments": functions.call_within(seconds, name, _room.encode, [arguments], {})}
     except BaseException as error:
         return errors.outcome(error)
 

@@ -18,6 +18,7 @@ _MOST_RECORDED = 3000
 _LARGEST_RECORDED = 40_000
 _LONGEST_CHECKSUMMED = 1000
 _MOST_CHECKSUMMED_COLUMNS = 12
+_LARGEST_ENCODED = 2**21
 _RECORD_ROOM = 8 * 2**20
 _WRAPPER_FRAMES = 2
 
@@ -90,7 +91,8 @@ def fingerprint(table: Any) -> str:
     try:
         if len(table) > _LONGEST_CHECKSUMMED:
             return str(len(table))
-        array = np.asarray(table.to_numpy(float) if hasattr(table, "to_numpy") else table, float)
+        entries = codec.as_array(table)
+        array = np.asarray(table if entries is None else entries, float)
         columns = np.sort(array.reshape(len(array), -1).T[:_MOST_CHECKSUMMED_COLUMNS])
     except (TypeError, ValueError):
         return ""
@@ -108,7 +110,8 @@ def _arguments(signature: inspect.Signature, args: Any, kwargs: Any) -> list[Any
         return None
     bound.apply_defaults()
     return [
-        fingerprint(value) if getattr(value, "ndim", 0) else codec.encode(value) for value in bound.arguments.values()
+        fingerprint(value) if getattr(value, "ndim", 0) else codec.encode(value, limit=_LARGEST_ENCODED)
+        for value in bound.arguments.values()
     ]
 
 
@@ -116,7 +119,7 @@ def _record(name: str, given: list[Any], result: object) -> None:
     global _recorded, _recorded_bytes
     if _recorded >= _MOST_RECORDED or _recorded_bytes >= _RECORD_ROOM:
         return
-    value = codec.encode(result)
+    value = codec.encode(result, limit=_LARGEST_ENCODED)
     size = len(json.dumps([given, value]))
     _recorded += 1
     _recorded_bytes += size

@@ -1,0 +1,128 @@
+"""Compare printed text with the reference's: its words exactly, and its numbers by their values."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .kinds import largest_float
+from .number_tokens import COMPLEX, NUMBER, is_scientific, is_whole, to_exact, to_real_or_complex, written_digits
+from .numbers import Context, Difference, compare
+from .tolerance import Tolerance
+
+Tokens = NDArray[Any]
+"""An array of numbers as they are written."""
+
+_NUMBER = re.compile(f"{COMPLEX}|{NUMBER}")
+_NUMPY_SCALAR = re.compile(r"\bnp\.[a-z]+[0-9]*\(([^()]*)\)")
+# `%g` and pandas keep six digits, whether or not anybody chose to round.
+_USUAL_DIGITS = 6
+_LONGEST_EXACT_FLOAT = 15
+
+
+def compare_tokens(
+    seen: Tokens,
+    expected: Tokens,
+    tolerance: Tolerance,
+    *,
+    beside: float = 0,
+    among_words: bool = False,
+) -> Difference | None:
+    """Compare two arrays of numbers as they are written. One that the reference writes as an integer is a count.
+
+    The exception is an answer of its own for which the rubric states a relative tolerance, since that can be meant
+    for nothing else. Numbers `among_words` are only a part of the answer.
+    """
+    is_rounded = any(map(is_scientific, seen.flat))  # That is how numpy prints large whole floats.
+    has_counts = (among_words or tolerance.relative is None) and not is_rounded
+    wanted = _numbers(expected, [has_counts and is_whole(token) for token in expected.flat])
+    own = _numbers(seen, [is_whole(token) and len(token) > _LONGEST_EXACT_FLOAT for token in seen.flat])
+    context = Context(beside=beside, scientific=is_rounded)
+    difference = compare(own, wanted, tolerance, context)
+    if difference is None or difference.index is None:
+        return difference
+    slack = np.reshape([_dropped(*pair) for pair in zip(seen.flat, expected.flat, strict=True)], expected.shape)
+    if slack.any():
+        difference = compare(own, wanted, tolerance, replace(context, slack=slack))
+    if difference and not difference.doubt and _only_lacks_rounding(seen, expected):
+        message = f"{difference.message} It rounds to that: round it as the task asks."
+        return replace(difference, message=message, gist="it is not rounded as the task asks")
+    return difference
+
+
+def _numbers(tokens: Tokens, integers: Sequence[bool]) -> NDArray[Any]:
+    pairs = zip(tokens.flat, integers, strict=True)
+    numbers = [to_exact(token) if is_integer else to_real_or_complex(token) for token, is_integer in pairs]
+    return np.array(numbers, dtype=object if any(integers) else None).reshape(tokens.shape)
+
+
+def _dropped(seen: str, expected: str) -> float:
+    """Return how much of the difference between two tokens the mere printing of one of them explains."""
+    own, wanted = written_digits(seen), written_digits(expected)
+    if own is None or wanted is None or is_whole(expected):
+        return 0
+    (own_digits, own_place), (digits, place) = own, wanted
+    if is_whole(seen) and own_digits >= _USUAL_DIGITS:
+        return 0.5
+    # A short number such as 2.5 or 19.99 is exact, or rounded because the task says so.
+    if is_scientific(expected):
+        is_cut = digits >= 4
+    else:
+        is_cut = place <= -_USUAL_DIGITS or (place <= -4 and digits >= 3)
+    return 0.5 * 10.0**place if is_cut and own_place < place else 0
+
+
+def _only_lacks_rounding(seen: Tokens, expected: Tokens) -> bool:
+    """Tell whether a single number has more decimals than the reference's, and rounds to that."""
+    if expected.size != 1:
+        return False
+    own, wanted = written_digits(seen.item()), written_digits(expected.item())
+    if own is None or wanted is None or not own[1] < wanted[1] < -1:
+        return False
+    return round(to_real_or_complex(seen.item()).real, -wanted[1]) == to_real_or_complex(expected.item())
+
+
+def tokens_array(tokens: Sequence[str], shape: tuple[int, ...]) -> Tokens:
+    """Arrange the tokens of an array's entries as `compare_tokens` takes them."""
+    return np.array(tokens, dtype=object).reshape(shape)
+
+
+def compare_line(seen: str, expected: str, tolerance: Tolerance, beside: float = 0) -> Difference | None:
+    """Compare two lines, but for spacing. `beside` is the size of the largest float in the whole output."""
+    if seen == expected:
+        return None
+    seen, expected = (_NUMPY_SCALAR.sub(r"\1", line) for line in (seen, expected))
+    if _words(seen) != _words(expected):
+        return Difference("")
+    own, wanted = _NUMBER.findall(seen), _NUMBER.findall(expected)
+    # The numbers in brackets are those of one array. Those of a sentence may be as unlike as a mass and a charge.
+    if "[" in expected:
+        groups = [(own, wanted)]
+    else:
+        groups = [([token], [other]) for token, other in zip(own, wanted, strict=True)]
+    doubt = None
+    for tokens, others in groups:
+        if tokens != others:
+            arrays = tokens_array(tokens, (-1,)), tokens_array(others, (-1,))
+            difference = compare_tokens(*arrays, tolerance, beside=beside, among_words=True)
+            if difference and not difference.doubt:
+                return difference
+            doubt = doubt or difference
+    return doubt
+
+
+def _words(line: str) -> list[list[str]]:
+    return [part.split() for part in _NUMBER.split(line)]
+
+
+def skeleton(line: str) -> str:
+    """Reduce a line to what stays the same when its numbers, spacing or case change."""
+    return "".join(_NUMBER.sub("0", line[:1000]).lower().split())
+
+
+def largest_printed(text: str) -> float:
+    """Return the size of the largest number in a text that is not written as an integer, or 0."""
+    return largest_float([to_exact(token) for token in _NUMBER.findall(text)])
