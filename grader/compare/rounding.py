@@ -11,35 +11,30 @@ from .tolerance import Precision
 Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
-_ONE_DECIMAL = -1
 _MOST_PLACES = 14
-# Every float this large is a whole number or nearly so, so being whole says nothing of how it was made.
-_LARGE = 1e13
 
 
 def are_roundings(rounded: Array, full: Array, *, digits: int, error: Array, precision: Precision, whole: bool) -> Mask:
     """Return which entries of `rounded` are those of `full`, rounded to at least `digits` significant digits.
 
     Either each entry keeps that many, or all are rounded to one place at which the largest does. `error` is how far
-    each entry of `full` may be off. Only with `whole` can the decimals be dropped altogether: otherwise a whole
-    number is more likely the work of `//` or `int`.
+    each entry of `full` may be off. Only with `whole` can just the decimals be dropped: otherwise that is more
+    likely the work of `//` or `int`.
     """
     finite = np.isfinite(rounded) & np.isfinite(full)
     if not finite.any():
         return finite
     sizes = np.where(finite, np.abs(full), 0)
     coarsest = np.floor(np.log10(sizes)) - digits + 1
-    if not whole:
-        coarsest = np.where(sizes < _LARGE, np.minimum(coarsest, _ONE_DECIMAL), coarsest)
     excess = np.abs(rounded - full) - error
-    accepted = finite & _each_rounded(rounded, excess, coarsest, precision)
+    accepted = finite & _each_rounded(rounded, excess, coarsest, precision, whole)
     if whole or (rounded[finite] % 1).any():
         place = _common_place(rounded[finite], coarsest.max(), precision)
         accepted |= finite & (excess <= 0.5 * 10.0**place)
     return accepted
 
 
-def _each_rounded(rounded: Array, excess: Array, coarsest: Array, precision: Precision) -> Mask:
+def _each_rounded(rounded: Array, excess: Array, coarsest: Array, precision: Precision, whole: bool) -> Mask:
     """Return which entries end at a place, `coarsest` or finer, that explains their excess."""
     accepted = np.zeros(rounded.shape, dtype=bool)
     for finer in range(_MOST_PLACES):
@@ -47,6 +42,8 @@ def _each_rounded(rounded: Array, excess: Array, coarsest: Array, precision: Pre
         within_reach = ~accepted & (excess > 0) & (excess <= 0.5 * unit)
         if not within_reach.any():
             break
+        if not whole:
+            within_reach &= unit != 1
         accepted |= within_reach & _are_multiples(rounded, unit, precision)
     return accepted
 
