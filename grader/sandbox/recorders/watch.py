@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from .. import imports, record
-from . import models
+from . import figure_data, models
 
 _MOST_CALLS = 2000
 _MOST_DETAILED = 4000
@@ -23,11 +23,15 @@ _detailed = 0
 
 def install(names: list[str]) -> None:
     for name in names:
-        imports.for_each_module(name.partition(".")[0], functools.partial(_attach, name))
+        if name == figure_data.DETAILS:
+            figure_data.record_details()
+        else:
+            imports.for_each_module(name.partition(".")[0], functools.partial(_attach, name))
 
 
 def forget() -> None:
     _reported.clear()
+    figure_data.forget()
 
 
 def _attach(name: str, module: ModuleType) -> None:

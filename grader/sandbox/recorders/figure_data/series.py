@@ -1,0 +1,183 @@
+"""Read the lines, points, bars and areas of a pair of axes."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from .axis import MOST_POINTS
+from .ink import NOTHING, Background, is_inked, is_shown
+from .tags import are_details_wanted, tags_of
+
+Read = tuple[dict[str, Any], bool]
+"""The fields of a `Series`, in matplotlib's own coordinates, and whether it can be seen."""
+
+_MOST_OUTLINES = 10
+# In points. Anything finer leaves no mark on a pixel.
+_THINNEST = 0.02
+_FAINTEST_LINE = 0.02
+
+
+def read_series(axes: Any) -> Iterator[Read]:
+    """Yield the lines, then the collections, the bars and shapes, and the points that annotations refer to."""
+    background = Background(axes)
+    yield from _lines(axes, background)
+    yield from _collections(axes, background)
+    yield from _bars(axes, background)
+    yield from _outlines(axes)
+    yield from _pointers(axes)
+
+
+def _tagged(artist: Any) -> dict[str, Any]:
+    """Return the fields that were noted when it was drawn, and its name in the legend."""
+    tags = tags_of(artist)
+    fields = {name: tags[name] for name in ("decoration", "horizontal", "edges", "counted") if name in tags}
+    if are_details_wanted():
+        fields["label"] = str(artist.get_label() or "")
+    return fields
+
+
+def _lines(axes: Any, background: Background) -> Iterator[Read]:
+    from matplotlib.container import ErrorbarContainer
+
+    caps = {id(cap) for each in axes.containers if isinstance(each, ErrorbarContainer) for cap in each.lines[1]}
+    for line in filter(is_shown, axes.lines):
+        x, y = line.get_xydata().T
+        joined = line.get_linestyle() not in NOTHING and line.get_linewidth() > 0 and is_inked(line.get_color())
+        markers = marked(line, min(len(x), MOST_POINTS))
+        if markers and not is_inked(line.get_markerfacecolor(), line.get_markeredgecolor()):
+            markers = []
+        if not joined and not markers:
+            continue
+        colours = []
+        if joined and line.get_linewidth() >= _THINNEST and (line.get_alpha() or 1) >= _FAINTEST_LINE:
+            colours.append(line.get_color())
+        if markers and line.get_markersize() >= _THINNEST:
+            colours += [line.get_markerfacecolor(), line.get_markeredgecolor()]
+        kind = "line" if joined else "points"
+        if line.get_transform() is not axes.transData:
+            kind = "guide"
+        series = {**_tagged(line), "kind": kind, "x": x, "y": y, "marked": markers, "label": str(line.get_label())}
+        if id(line) in caps:
+            series["decoration"] = True
+        yield series, bool(colours) and background.shows([line], *colours, alpha=line.get_alpha())
+
+
+def marked(line: Any, count: int) -> list[int]:
+    """Return the indices of those of a line's first `count` points that have a marker."""
+    import numpy as np
+
+    if line.get_marker() in NOTHING or not line.get_markersize():
+        return []
+    every = line.get_markevery()
+    if isinstance(every, int | np.integer):
+        every = slice(0, None, every)
+    elif isinstance(every, tuple) and not isinstance(every[1], float):
+        every = slice(every[0], None, every[1])
+    elif not isinstance(every, slice | list | np.ndarray):
+        every = slice(None)
+    return [int(index) for index in np.arange(len(line.get_xydata()))[every] if index < count]
+
+
+def _collections(axes: Any, background: Background) -> Iterator[Read]:
+    import numpy as np
+    from matplotlib.collections import LineCollection, PathCollection, QuadMesh
+
+    for collection in filter(is_shown, axes.collections):
+        colours = collection.get_facecolor(), collection.get_edgecolor()
+        by_value = collection.get_array() is not None  # Those colours are chosen only when it is drawn.
+        if isinstance(collection, QuadMesh) or not (by_value or is_inked(*colours)):
+            continue
+        can_be_seen = by_value or background.shows([collection], *colours)
+        if isinstance(collection, PathCollection):
+            sizes = collection.get_sizes()
+            if len(sizes) and not sizes.any():
+                continue
+            x, y = np.ma.filled(np.ma.asarray(collection.get_offsets(), float), np.nan).T
+            markers = list(range(min(len(x), MOST_POINTS)))
+            yield {**_tagged(collection), "kind": "points", "x": x, "y": y, "marked": markers}, can_be_seen
+            continue
+        if isinstance(collection, LineCollection):  # Stems from a base line, error bars, or a curve in pieces.
+            pieces = [piece for piece in collection.get_segments() if len(piece)]
+            outlines = [np.concatenate(pieces)] if pieces else []
+        else:
+            outlines = [np.asarray(path.vertices) for path in collection.get_paths()[:_MOST_OUTLINES]]
+        for outline in outlines:
+            series = {**_tagged(collection), "kind": "area", "x": outline[:, 0], "y": outline[:, 1]}
+            if collection.get_transform() is not axes.transData:
+                series["decoration"] = True
+            yield series, can_be_seen
+
+
+def _bars(axes: Any, background: Background) -> Iterator[Read]:
+    from matplotlib.container import BarContainer
+
+    for container in axes.containers:
+        if not isinstance(container, BarContainer):
+            continue
+        bars = [bar for bar in container if bar.axes and is_shown(bar)]
+        colours = list({colour for bar in bars for colour in (bar.get_facecolor(), bar.get_edgecolor())})
+        if not bars or not is_inked(colours):
+            continue
+        horizontal = container.orientation == "horizontal"
+        starts, widths, bases, lengths = zip(*(_measure(bar, horizontal) for bar in bars), strict=True)
+        centres = [start + width / 2 for start, width in zip(starts, widths, strict=True)]
+        series = {
+            "kind": "bars",
+            "x": lengths if horizontal else centres,
+            "y": centres if horizontal else lengths,
+            "marked": _odd_one([bar.get_facecolor() for bar in bars[:MOST_POINTS]]),
+            "edges": _shared_edges(starts, widths),
+            **_tagged(container),
+            "horizontal": horizontal,
+        }
+        if any(bases):
+            series["bases"] = [base if math.isfinite(base) else None for base in bases[:MOST_POINTS]]
+        yield series, background.shows(bars, colours)
+
+
+def _measure(bar: Any, horizontal: bool) -> tuple[float, ...]:
+    """Return where a bar starts across its length, its width, its base and its length."""
+    if horizontal:
+        return tuple(map(float, (bar.get_y(), bar.get_height(), bar.get_x(), bar.get_width())))
+    return tuple(map(float, (bar.get_x(), bar.get_width(), bar.get_y(), bar.get_height())))
+
+
+def _shared_edges(starts: tuple[float, ...], widths: tuple[float, ...]) -> list[float]:
+    """Return the edges of bars that touch, as a histogram's do, or else nothing."""
+    for start, width, following in zip(starts, widths, starts[1:], strict=False):
+        if not abs(start + width - following) <= 1e-6 * width:
+            return []
+    return [*starts, starts[-1] + widths[-1]] if len(starts) > 1 else []
+
+
+def _odd_one(colours: list[object]) -> list[int]:
+    """Return the place of the one colour that differs, if all the others are alike."""
+    counts = Counter(colours)
+    lone = [index for index, colour in enumerate(colours) if counts[colour] == 1]
+    return lone if len(counts) == 2 and len(lone) == 1 else []
+
+
+def _outlines(axes: Any) -> Iterator[Read]:
+    from matplotlib.patches import Polygon, StepPatch
+
+    for patch in filter(is_shown, axes.patches):
+        if isinstance(patch, Polygon):
+            x, y = patch.get_xy().T
+            series = {**_tagged(patch), "kind": "area", "x": x, "y": y}
+            if patch.get_data_transform() is not axes.transData:
+                series["decoration"] = True
+            yield series, True
+        elif isinstance(patch, StepPatch):
+            heights, edges, _ = patch.get_data()
+            centres = (edges[:-1] + edges[1:]) / 2
+            horizontal = patch.orientation == "horizontal"
+            x, y = (heights, centres) if horizontal else (centres, heights)
+            yield {**_tagged(patch), "kind": "bars", "x": x, "y": y, "edges": edges, "horizontal": horizontal}, True
+
+
+def _pointers(axes: Any) -> Iterator[Read]:
+    for text in filter(is_shown, axes.texts):
+        if getattr(text, "xycoords", None) == "data":
+            x, y = axes.convert_xunits(text.xy[0]), axes.convert_yunits(text.xy[1])
+            yield {"kind": "note", "x": [x], "y": [y], "marked": [0], "label": text.get_text()}, True
