@@ -3,7 +3,6 @@
 from .events import Call, Crash, Drift, Ending, Place, Plain, Print, Stack, Stop, Warned
 from .observation import UNTIMED, Observation
 from .figures import Axes, Axis, Box, Figure, Grid, Series, Slice, drawing_type, picture_type
-from .observation import Observation
 from .steps import Begin, Cell, Step
 from .timing import TimeOut, Timing
 from .values import Returned, Stored, Use, Variable, decoded

@@ -8,7 +8,7 @@ from grader.compare.numbers import Array, equal
 from grader.finding import Finding, quoted
 
 from . import positions
-from .drawings import Drawing, coordinates, joined, lies_within
+from .drawings import Drawing, coordinates, is_guide, joined, lies_within
 from .match import Match, Outcome, undecided, wrong
 from .resampled import doubles_back, resampled
 
@@ -47,18 +47,17 @@ def shows_same_data(drawing: Drawing, wanted: Drawing) -> bool:
 
 
 def _compare(drawing: Drawing, wanted: Drawing, is_fit: bool) -> Match | Finding | None:
-    if wanted.level and drawing.level:
-        if wanted.kind == "guide" or drawing.kind == "guide" or 2 in (len(wanted.x), len(drawing.x)):
-            same = wanted.level[0] == drawing.level[0] and equal(drawing.level[1], wanted.level[1])
-            return Match(drawing.axes) if same else None
+    if wanted.level and drawing.level and (is_guide(wanted) or is_guide(drawing)):
+        same = wanted.level[0] == drawing.level[0] and equal(drawing.level[1], wanted.level[1])
+        return Match(drawing.axes) if same else None
     if "guide" in (drawing.kind, wanted.kind):
         return None
     if drawing.turned != wanted.turned and wanted.kind != "bars" and not wanted.names:
         return None
     outcome = _compare_points(drawing, wanted)
-    if not outcome and "bars" in (drawing.kind, wanted.kind):  # A bar of no height and no bar look the same.
-        if not (drawing.y.all() and wanted.y.all()) and drawing.y.any() and wanted.y.any():
-            outcome = _compare_points(drawing.without_zeros(), wanted.without_zeros())
+    # A bar of no height and no bar look the same.
+    if not outcome and "bars" in (drawing.kind, wanted.kind) and len(drawing.x) != len(wanted.x) and wanted.y.any():
+        outcome = _compare_points(drawing.without_zeros(), wanted.without_zeros())
     if outcome:
         return outcome
     share = resampled(drawing, wanted, is_fit)
@@ -83,12 +82,10 @@ def _compare_points(drawing: Drawing, wanted: Drawing) -> Match | Finding | None
         return match
     if not equal(drawing.y, right.y):
         return None
-    # Labels such as "1k" or "10%" say less than the positions under them.
-    if drawing.numbered and not drawing.along.categories and drawing.kind != "bars":
-        if positions.same_coordinates(drawing.x, right.x):
-            return match
     if drawing.numbered:
-        return None
+        # On a numeric axis, labels such as "1k" or "10%" say less than the positions under them.
+        is_numeric = not drawing.along.categories and drawing.kind != "bars"
+        return match if is_numeric and positions.same_coordinates(drawing.x, right.x) else None
     if positions.stand_in_for(drawing.x, right.x):
         return Match(match.axes, match.points, turned=match.turned, by_position=True)
     if positions.are_dates(wanted.along) and (drawing.names or np.abs(drawing.x - right.x).max() < _FOURTEEN_HOURS):

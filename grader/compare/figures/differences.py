@@ -71,12 +71,17 @@ def _other_form(wanted: Drawing, spare: Sequence[Drawing]) -> Finding | None:
             return undecided("Of your figure and the solution's, one is polar and the other is not.")
         if drawing.kind == "guide" and not drawing.level and is_straight(wanted):
             return undecided("The line may be the one that `axline` draws, which the grader cannot read.")
-        if same_count and wanted.axes.y.logarithmic and (wanted.y > 0).all():
-            if any(equal(drawing.y, logarithm(wanted.y)) for logarithm in (np.log, np.log2, np.log10)):
-                return undecided("The figure shows the logarithms of the values, and not a logarithmic axis.")
+        if same_count and _has_logarithms(drawing, wanted):
+            return undecided("The figure shows the logarithms of the values, and not a logarithmic axis.")
     if wanted.kind == "bars" and _is_regrouped(wanted, spare):
         return undecided("The bars may be right, but are grouped in another way than the solution's.")
     return None
+
+
+def _has_logarithms(drawing: Drawing, wanted: Drawing) -> bool:
+    if not wanted.axes.y.logarithmic or (wanted.y <= 0).any():
+        return False
+    return any(equal(drawing.y, logarithm(wanted.y)) for logarithm in (np.log, np.log2, np.log10))
 
 
 def _has_same_points(drawing: Drawing, wanted: Drawing) -> bool:

@@ -64,7 +64,7 @@ def _compare(grid: Grid, axes: Axes, wanted: Grid, model: Axes) -> Finding | Non
     if size == wanted_size[::-1] and any(_same(each.swapaxes(0, 1), right) for each in (own, own[::-1])):
         return wrong("The image is transposed: its rows should be its columns.", cause="transposed")
     if size != wanted_size:
-        if grid.mesh and wanted.mesh and not any(wanted_names) and equal(grid.x + grid.y, wanted.x + wanted.y):
+        if grid.mesh and wanted.mesh and not any(wanted_names) and equal(grid_points(grid), grid_points(wanted)):
             return undecided("The heat map covers the right range, but with other cells than the solution's.")
         return wrong("The image has {} × {} cells; expected {} × {}.".format(*size, *wanted_size))
     if own.shape != right.shape:

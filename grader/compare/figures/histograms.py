@@ -202,7 +202,7 @@ def _could_hold(bins: Bins, other: Bins) -> bool:
 def _bins_fault(bins: Bins, wanted: Bins) -> Finding | None:
     """Return what is wrong with the bins of a histogram of the right values."""
     filled, wanted_filled = np.count_nonzero(bins.heights), np.count_nonzero(wanted.heights)
-    if filled < min(_FEWEST_BINS, wanted_filled):
+    if int(filled) < min(_FEWEST_BINS, int(wanted_filled)):
         message = "The histogram has too few bins to show the shape of the values."
         return wrong(message, advice="Use more bins, over the range of the values.", cause="few bins")
     if wanted.values is None:
@@ -211,7 +211,7 @@ def _bins_fault(bins: Bins, wanted: Bins) -> Finding | None:
     if covered < _LEAST_COVERED:
         message = f"The bins hold only {covered:.0%} of the values."
         return wrong(message, advice="Let them cover the whole range.", cause="bins too narrow")
-    if len(bins.heights) > max(len(wanted.values), 10 * len(wanted.heights)):
+    if bins.heights.size > max(len(wanted.values), 10 * len(wanted.heights)):
         return undecided("The histogram has more bins than there are values.")
     return None
 
@@ -223,7 +223,7 @@ def _explain(wanted: Bins, drawn: Sequence[Bins]) -> Finding:
         if any(equal(bins.series.counted, wanted.series.counted) and bins.values is None for bins in drawn):
             return undecided("The histogram is weighted or cumulative, and its bins are not the solution's.")
         return wrong("The histogram's heights are not the solution's, which are weighted or cumulative.")
-    closest = min(drawn, key=lambda bins: np.abs(bins.edges[[0, -1]] - wanted.edges[[0, -1]]).sum())
+    closest = min(drawn, key=lambda bins: float(np.abs(bins.edges[[0, -1]] - wanted.edges[[0, -1]]).sum()))
     return wrong(f"The histogram is of other values: it {_describe(closest)}; the solution's {_describe(wanted)}.")
 
 

@@ -81,6 +81,11 @@ def _unread(axes: Axes) -> list[str]:
     return [kind for kind in axes.unread if kind not in _POINTERS]
 
 
+def _unreadable(kind: str) -> Finding:
+    gist = "the grader cannot read this kind of figure, so a person will look"
+    return Finding(None, f"The grader cannot read {kind}, so a person will look at your figure.", gist=gist)
+
+
 class _Search:
     """The student's panels, in which the reference's things are looked for."""
 
@@ -94,7 +99,7 @@ class _Search:
     def look_for(self, model: Axes) -> Iterator[tuple[Outcome, Array | None]]:
         """Yield the outcome for each thing in a panel of the reference's, with the points at which it has it."""
         if unread := _unread(model):
-            yield self._unreadable(unread[0]), None
+            yield _unreadable(unread[0]), None
             return
         for grid in model.grids:
             yield find_grid(grid, model, self._panels), grid_points(grid)
@@ -116,10 +121,6 @@ class _Search:
         for drawing in wanted:
             if id(drawing.series) not in histograms:
                 yield self._find_drawing(drawing, wanted, rebinned), drawing.points
-
-    def _unreadable(self, kind: str) -> Finding:
-        gist = "the grader cannot read this kind of figure, so a person will look"
-        return Finding(None, f"The grader cannot read {kind}, so a person will look at your figure.", gist=gist)
 
     def _find_drawing(self, wanted: Drawing, beside: list[Drawing], rebinned: list[tuple[Bins, Bins]]) -> Outcome:
         if rebinned and wanted.kind == "line" and not wanted.level and not wanted.turned:
@@ -156,5 +157,5 @@ class _Search:
         expected = {kind for model in self._expected for kind in model.unread}
         unread = [kind for axes in self._panels for kind in _unread(axes) if kind not in expected]
         if unread and finding.credit == 0 and not finding.cause:
-            return self._unreadable(unread[0])
+            return _unreadable(unread[0])
         return finding

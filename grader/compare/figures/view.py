@@ -73,7 +73,7 @@ def _share_in_view(points: Array, axes: Axes) -> float:
 
 
 def _share_of_axis(values: Array, axis: Axis) -> float:
-    """Return how much of the axis the values take up. One that reaches 0 by itself, for bars or a guide, is no fault."""
+    """Return how much of the axis the values take up. One that reaches 0 unasked, as for bars, is no fault."""
     if axis.low is None or axis.high is None or axis.low >= axis.high:
         return 1
     if axis.logarithmic:

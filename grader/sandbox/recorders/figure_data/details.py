@@ -54,10 +54,11 @@ def _unread(axes: Any) -> Iterator[str]:
 
     for collection in filter(is_shown, axes.collections):
         classes = [each.__name__ for each in type(collection).__mro__]
-        if (kind := next((_UNREAD_KINDS[name] for name in classes if name in _UNREAD_KINDS), None)) or (
-            kind := tags_of(collection).get("unread")
-        ):
-            yield kind
+        kinds = [_UNREAD_KINDS[name] for name in classes if name in _UNREAD_KINDS]
+        if kinds:
+            yield kinds[0]
+        elif "unread" in tags_of(collection):
+            yield tags_of(collection)["unread"]
         elif type(collection) is PolyCollection and collection.get_array() is not None:
             yield "coloured cells"
     bars = {id(bar) for container in axes.containers if isinstance(container, BarContainer) for bar in container}

@@ -31,7 +31,7 @@ def read_series(axes: Any) -> Iterator[Read]:
 def _tagged(artist: Any) -> dict[str, Any]:
     """Return the fields that were noted when it was drawn, and its name in the legend."""
     tags = tags_of(artist)
-    fields = {name: tags[name] for name in ("decoration", "horizontal", "edges", "counted") if name in tags}
+    fields = {name: value for name, value in tags.items() if name in ("decoration", "horizontal", "edges", "counted")}
     if are_details_wanted():
         fields["label"] = str(artist.get_label() or "")
     return fields

@@ -98,7 +98,7 @@ def _tag_boxes(artists: Any, caller: FrameType, axes: Any, bxpstats: Any, *args:
         for artist in parts:
             _tag(artist, decoration=True)
     for median, statistics in zip(artists["medians"], bxpstats, strict=True):
-        x, y = median.get_xydata().T
+        x = median.get_xydata()[:, 0]
         horizontal = bool(x[0] == x[-1])
         _tag(
             median,
