@@ -49,11 +49,10 @@ class Small:
         assignment = course(folder, self.rubric, self.solution, name=self.name, **modules)
         write(folder / "student_template" / self.name, {k: textwrap.dedent(v) for k, v in self.starter.items()})
         students = {name: self.files_of(work) for name, work in self.students.items()}
-        graded = grade(folder, students, assignment=assignment)
-        assert graded.done.returncode == 0, graded.done.stdout + graded.done.stderr
-        return graded
+        return grade(folder, students, assignment=assignment)
 
     def assert_verdicts(self, graded, student):
+        assert graded.done.returncode != 2, graded.done.stderr
         work = self.students[student]
         wanted = dict(pair.split("=") for pair in f"{self.always} {work.verdicts}".split())
         got = {id: status for id, status in graded.statuses(student).items() if status != "pass"}

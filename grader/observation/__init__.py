@@ -1,8 +1,8 @@
 """What a run did, as plain data. Checks import this, and not the machinery that makes runs."""
 
 from .events import Call, Crash, Drift, Ending, Place, Plain, Print, Stack, Stop, Warned
-from .observation import UNTIMED, Observation
 from .figures import Axes, Axis, Box, Figure, Grid, Series, Slice, drawing_type, picture_type
+from .observation import UNTIMED, Observation
 from .steps import Begin, Cell, Step
 from .timing import TimeOut, Timing
 from .values import Returned, Stored, Use, Variable, decoded

@@ -277,7 +277,43 @@ RAINFALL = Small(
     },
 )
 
-ASSIGNMENTS = {each.name: each for each in (OSCILLATOR, SPRING, WORDS, SAMPLES, CROPS, IMAGES, RAINFALL)}
+WAVE, COUNT, CELLS, SHARES = "plot(t, sin(t), t, cos(t))", "histogram(v, 5)", "imagesc(M)", "bar([3 1 4])"
+SIGNALS = Small(
+    "signals",
+    """
+    work = Module("signals.m")
+    calls = {name: Calls(work, name, [()]) for name in ("waves", "counts", "cells", "shares")}
+    rubric = Rubric("Signals", *(Question(name, 1, "", figure(run)) for name, run in calls.items()))
+    """,
+    {
+        "signals.m": f"""
+        function signals(), end
+        function waves(), t = linspace(0, 6, 120); {WAVE}; end
+        function counts(), v = sin(1:200) .^ 3; {COUNT}; end
+        function cells(), M = magic(4); {CELLS}; end
+        function shares(), {SHARES}; xticklabels({{'a', 'b', 'c'}}); end
+        """
+    },
+    {
+        "other-ways": right(
+            ("120", "300"),
+            (WAVE, "plot(t, cos(t)); hold on; plot(t, sin(t), 'r--'); yline(0)"),
+            (COUNT, "histogram(v, -1:0.25:1)"),
+            (CELLS, "heatmap(M)"),
+            (f"{SHARES}; xticklabels({{'a', 'b', 'c'}})", "barh([4 3 1]); yticklabels({'c', 'a', 'b'})"),
+        ),
+        "near-misses": gets(
+            "waves=fail counts=fail cells=fail shares=fail",
+            (WAVE, "plot(t, sin(t)); plot(t, cos(t))"),
+            (COUNT, "histogram(abs(v), 5)"),
+            (CELLS, "imagesc(M')"),
+            (SHARES, "bar([1 3 4])"),
+        ),
+        "surface": gets("cells=review", (CELLS, "surf(M)"), says="what `surf` draws"),
+    },
+)
+
+ASSIGNMENTS = {each.name: each for each in (SIGNALS, OSCILLATOR, SPRING, WORDS, SAMPLES, CROPS, IMAGES, RAINFALL)}
 
 
 @pytest.fixture(scope="module")

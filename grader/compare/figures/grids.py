@@ -31,7 +31,7 @@ def find_grid(wanted: Grid, model: Axes, panels: Sequence[Axes]) -> Outcome:
 def grid_points(grid: Grid) -> Array:
     """Return points that are spread over a grid, for telling how much of it is in view."""
     x, y = np.array([grid.x, grid.y], dtype=float)
-    shares = np.linspace(0.05, 0.95, 10)
+    shares = np.linspace(0.05, 0.95, 10 if np.isfinite([x, y]).all() else 0)
     return np.array([x[0] + shares * (x[1] - x[0]), y[0] + shares * (y[1] - y[0])])
 
 
@@ -132,7 +132,7 @@ def _is_coloured_in(own: Array, right: Array) -> bool:
 def _upside_down(grid: Grid, wanted: Grid) -> Finding | None:
     """A grid whose axis runs the other way shows the same values at the same coordinates."""
     own, right = np.array([grid.y, wanted.y], dtype=float)
-    if (own[0] < own[1]) == (right[0] < right[1]):
+    if (own[0] > own[1]) == (right[0] > right[1]):
         return wrong("The image is upside down.", advice="Look at `origin=`.", cause="upside down")
     if grid.mesh or wanted.mesh:
         return None

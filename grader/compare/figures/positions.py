@@ -29,7 +29,7 @@ def names_at(positions: Array, axis: Axis, kind: str) -> tuple[str, ...]:
 
 
 def _nearest_labels(positions: Array, places: Array, labels: Sequence[str], kind: str) -> tuple[str, ...]:
-    if not labels or not len(positions) or not np.isfinite(places).all():
+    if not labels or not len(positions) or not (np.isfinite(places).all() and np.isfinite(positions).all()):
         return ()
     order = np.argsort(places)
     places = places[order]

@@ -25,7 +25,7 @@ def view_faults(match: Match, model: Axes, points: Array | None, same_scale: boo
     wanted_axes = (model.y, model.x) if match.turned else (model.x, model.y)
     if same_scale is not False:
         faults += _scale_faults(axes, wanted_axes, same_scale)
-    if match.points is None or points is None or not points.size:
+    if match.points is None or points is None or not (match.points.size and points.size):
         return faults
     in_view, wanted_in_view = _share_in_view(match.points, axes), _share_in_view(points, model)
     if wanted_in_view and not in_view:

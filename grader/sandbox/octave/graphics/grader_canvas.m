@@ -199,6 +199,9 @@ classdef grader_canvas < grader_scene
     end
 
     function handle = decorate(self, name, id, inputs)
+      if any(strcmp(name, {'xticks', 'yticks'})) && ~isempty(inputs)
+        self.assign(self.axes_of(id), {name(1:end - 1), inputs{1}});
+      end
       named = self.children(self.axes_of(id));
       if self.is(id, 'series')
         named = id;

@@ -24,16 +24,24 @@ function series = grader_series(name, inputs)
       if strcmp(name, 'barh')
         for k = 1:numel(series)
           [series{k}.xdata, series{k}.ydata] = deal(series{k}.ydata, series{k}.xdata);
+          series{k}.horizontal = true;
         end
       end
     case 'histogram'
-      series = paired('bars', binned(data{:}));
+      [bins, edges, counted] = binned(data{:});
+      series = paired('bars', bins);
+      [series{1}.edges, series{1}.counted] = deal(edges, counted);
+    case {'imagesc', 'image', 'heatmap'}
+      series = {struct('kind', 'unrecorded', 'drawn_by', name)};
+      if isscalar(data)
+        series{1}.cells = full(real(double(data{1})));
+      end
     case 'xline'
       series = paired('guide', {[1; 1] * data{1}(:)', [0; 1]});
     case 'yline'
       series = paired('guide', {[0; 1], [1; 1] * data{1}(:)'});
     otherwise
-      series = {struct('kind', 'unrecorded')};
+      series = {struct('kind', 'unrecorded', 'drawn_by', name)};
   end
   for k = 1:numel(series)
     for at = find(cellfun('ischar', options(1:2:end - 1))) * 2 - 1
@@ -100,13 +108,13 @@ function series = paired(kind, data)
   end
 end
 
-function data = binned(values, edges)
+function [data, edges, values] = binned(values, edges)
   % Unless edges are given, the bins are even and not rounded as MATLAB's are.
   if ~nargin || ~any(isfinite(values(:)))
-    data = {0, 0};
+    [data, edges, values] = deal({0, 0}, [], []);
     return
   end
-  values = double(values(isfinite(values))(:));
+  values = sort(double(values(isfinite(values))(:)));
   if nargin < 2
     edges = ceil(sqrt(numel(values)));
   end
