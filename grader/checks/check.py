@@ -41,6 +41,13 @@ class Evidence:
     """The tolerance of each label."""
     inputs: Mapping[str, bytes]
     """The data files in use, by name."""
+    starter: Submission = dataclasses.field(default_factory=lambda: Submission("starter"))
+    """The files that students begin with."""
+
+    @property
+    def runs(self) -> list[Run]:
+        """All the runs of the rubric."""
+        return list(self.labels)
 
     def sheets(self, run: Run) -> tuple[PrintedAnswers, PrintedAnswers]:
         """Return the student's output and the reference's, each divided into answers."""

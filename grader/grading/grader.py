@@ -95,6 +95,7 @@ class Grader:
             labels=assignment.labels,
             tolerances=assignment.tolerances,
             inputs=assignment.inputs,
+            starter=assignment.starter,
         )
 
     def _judge(self, evidence: Evidence, postponed: Collection[Run]) -> Findings:

@@ -64,6 +64,13 @@ class Assignment:
         files = {name: data for name, data in files_in(self.template).items() if name != TASK}
         return Submission("starter", files, given=frozenset(self.inputs))
 
+    @property
+    def starter_of_written_answers(self) -> dict[str, bytes]:
+        """The starter's files with which `manual` compares. A kit and an autograder need their own copy of them."""
+        checks = [part for check in self.checks for part in check.walk() if part.manual]
+        names = {name for check in checks for name in (*check.files, *(run.entry for run in check.runs))}
+        return {path: self.starter.files[path] for name in sorted(names) for path in self.starter.candidates(name)}
+
     @cached_property
     def inputs(self) -> dict[str, bytes]:
         """Public files that every run finds in its folder."""

@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+from grader.checks.code.ban_names import why_unknown
+from grader.checks.code.banned import Ban
+from grader.execution.environments.requirements import read_requirements
 from grader.intake import FileAmbiguous, FileMissing, is_litter
 
 from .assignment import Assignment
@@ -14,6 +17,7 @@ def validate(assignment: Assignment) -> None:
     _validate_solution(assignment)
     _validate_formulas(assignment)
     _validate_order(assignment)
+    _validate_bans(assignment)
     _validate_run_names(assignment)
     _validate_variants(assignment)
 
@@ -43,6 +47,28 @@ def _validate_order(assignment: Assignment) -> None:
         earlier = {each.id for each in assignment.questions[:number]}
         if unknown := {id for check in question.checks for id in check.needs} - earlier:
             raise RubricError(f"{question.place}: {question.id} builds on {min(unknown)}, which is no earlier question")
+
+
+def _validate_bans(assignment: Assignment) -> None:
+    for question in assignment.questions:
+        checks = [part for check in (*question.superseded, *question.checks) for part in check.walk()]
+        names = dict.fromkeys(name for check in checks if isinstance(check, Ban) for name in check.must_exist)
+        provided = _provided_modules(assignment) if names else set()
+        for name in names:
+            if reason := why_unknown(name, provided):
+                raise RubricError(
+                    f"{question.place}: {question.id} bans `{name}`, which nobody could use: {reason} "
+                    f"If it is right, and only missing on this machine, write `{name}?`."
+                )
+
+
+def _provided_modules(assignment: Assignment) -> set[str]:
+    """Return the names that may be imported thanks to the assignment's own files and requirements."""
+    paths = (*assignment.solution.files, *assignment.starter.files, *assignment.inputs)
+    names = {part.removesuffix(".py") for path in paths if path.endswith(".py") for part in path.split("/")}
+    if assignment.requirements:
+        names |= {name.replace("-", "_") for name in read_requirements(assignment.requirements).names}
+    return names
 
 
 def _validate_run_names(assignment: Assignment) -> None:

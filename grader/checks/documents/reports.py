@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from grader.checks.check import Check, Evidence
 from grader.compare.numbers import Array
@@ -28,23 +28,29 @@ _REPEAT = re.compile(r"(?i)^\W*cont(?:inued|'?d|\.)|\(cont|(?:\. ?){5}")
 
 
 def report(run: Report, *aids: Aid, required: bool = True) -> Check:
-    """The report waits for a person, with what the aids say of it. If none is handed in it fails, if `required`."""
+    """Leave a report to a person, with what the aids say of it. If it is `required`, handing in none fails."""
 
     def judge(evidence: Evidence) -> Finding:
-        if len(paths := evidence.submission.candidates(run.entry)) > 1:
+        paths = evidence.submission.candidates(run.entry)
+        if len(paths) > 1:
             return Finding(None, "A person will find the report among your PDFs, and mark it.", files=tuple(paths[:8]))
         try:
             path = evidence.submission.locate(run.entry)
         except FileMissing as missing:
             return Finding(0 if required else None, str(missing), cause=Cause.MISSING_FILE)
-        notes = []
-        if aids and "fault" in (prose := evidence.seen(run).prose):
-            notes = [f"`{path}` {prose['fault']}, so nothing in it was checked."]
-        elif aids:
-            notes = [aid(prose["text"], evidence.seen) for aid in aids]
+        if evidence.submission.files[path] in evidence.starter.files.values():
+            return Finding(0 if required else None, f"`{path}` is as it was handed out.", cause=Cause.NO_PROSE)
+        notes = _notes(evidence, run, path, aids) if aids else []
         return Finding(None, " ".join(filter(None, ["A person will mark your report.", *notes])), files=(path,))
 
     return Check(judge, (run,) if aids else (), files=(run.entry,), manual=True)
+
+
+def _notes(evidence: Evidence, run: Report, path: str, aids: Sequence[Aid]) -> list[str]:
+    prose = evidence.seen(run).prose
+    if "fault" in prose:
+        return [f"`{path}` {prose['fault']}, so nothing in it was checked."]
+    return [aid(prose["text"], evidence.seen) for aid in aids]
 
 
 def captions(tables: range, figures: range) -> Aid:
@@ -55,21 +61,20 @@ def captions(tables: range, figures: range) -> Aid:
         for noun, spelling, allowed in (("table", "tab(?:le|\\.)", tables), ("figure", "fig(?:ure|\\.)?", figures)):
             count = _count_captions(spelling, text)
             wanted = f"{allowed[0]}" if len(allowed) == 1 else f"{allowed[0]} to {allowed[-1]}"
-            said.append(
-                f"{count} {noun}{'s' * (count != 1)}" + f" (the handout asks for {wanted})" * (count not in allowed)
-            )
+            counted = f"1 {noun}" if count == 1 else f"{count} {noun}s"
+            said.append(counted if count in allowed else f"{counted} (the handout asks for {wanted})")
         return f"By its captions it has {' and '.join(said)}."
 
     return aid
 
 
 def _count_captions(spelling: str, text: str) -> int:
-    found = Counter(
-        (match["number"], (match["part"] or "").strip(" ()").lower())
-        for match in re.finditer(rf"(?m)^[ \t]*(?i:{spelling})[ \t]*{_CAPTION}", text)
-        if not _REPEAT.search(match["rest"])
-        and (":" in match["rest"][:2] or not _MID_SENTENCE.search(text, max(match.start() - 20, 0), match.start()))
-    )
+    found: Counter[tuple[str, str]] = Counter()
+    for match in re.finditer(rf"(?m)^[ \t]*(?i:{spelling})[ \t]*{_CAPTION}", text):
+        has_colon = ":" in match["rest"][:2]
+        in_sentence = _MID_SENTENCE.search(text, max(match.start() - 20, 0), match.start())
+        if not _REPEAT.search(match["rest"]) and (has_colon or not in_sentence):
+            found[match["number"], (match["part"] or "").strip(" ()").lower()] += 1
     most: Counter[str] = Counter()
     for (number, _), count in found.items():
         most[number] = max(most[number], count)
@@ -85,13 +90,11 @@ def shows_values(values: Callable[[Callable[[Run], Observation]], Mapping[str, A
             computed = values(observe)
         except FileMissing:
             return ""
-        found = {
-            name: sum(
-                any(number.could_be(value) for number in numbers if abs(number.value - value) < 1)
-                for value in array.flat
-            )
-            for name, array in computed.items()
-        }
+
+        def is_written(value: float) -> bool:
+            return any(number.could_be(value) for number in numbers if abs(number.value - value) < 1)
+
+        found = {name: sum(map(is_written, array.flat)) for name, array in computed.items()}
         counts = ", ".join(f"{count} of the {computed[name].size} in {name}" for name, count in found.items())
         caveat = "" if any(found.values()) else _OTHER_DATA
         return f"Of the values that your code returns, its text has {counts}.{caveat}" if found else ""
