@@ -10,6 +10,7 @@ from grader.source.files import Source, sources
 from .charging import charged_once
 from .check import Check, Evidence, all_of, any_of, wrap
 from .code.banned import banned
+from .code.ends_cleanly import ends_cleanly
 from .code.main_guard import main_guard
 from .code.matlab_source import matlab_source
 from .crashes import stopped, troubles
@@ -68,6 +69,7 @@ __all__ = [
     "close",
     "completes",
     "each_call",
+    "ends_cleanly",
     "fault",
     "figure",
     "first_way",

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from grader.checks.code.ban_names import why_unknown
 from grader.checks.code.banned import Ban
-from grader.execution.environments.requirements import read_requirements
 from grader.intake import FileAmbiguous, FileMissing, is_litter
 
 from .assignment import Assignment
@@ -67,6 +66,8 @@ def _provided_modules(assignment: Assignment) -> set[str]:
     paths = (*assignment.solution.files, *assignment.starter.files, *assignment.inputs)
     names = {part.removesuffix(".py") for path in paths if path.endswith(".py") for part in path.split("/")}
     if assignment.requirements:
+        from grader.execution.environments.requirements import read_requirements
+
         names |= {name.replace("-", "_") for name in read_requirements(assignment.requirements).names}
     return names
 

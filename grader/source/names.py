@@ -46,6 +46,11 @@ def is_built_in(path: str) -> bool:
     return path.partition(".")[0] in _BUILT_IN
 
 
+def uses(tree: ast.Module, wanted: tuple[str, ...]) -> list[tuple[str, int]]:
+    """Return the name and the line of each mention that is no guess."""
+    return [(each.name, each.line) for each in mentions(tree, wanted) if not each.guessed]
+
+
 @functools.lru_cache(maxsize=16)
 def mentions(tree: ast.Module, wanted: tuple[str, ...]) -> list[Mention]:
     """Return each mention of something imported or built in. An import alone is none, and nor is a type hint.
@@ -150,9 +155,7 @@ def _bind(nodes: list[ast.AST], outer: _Names, wanted: Sequence[str]) -> _Names:
                     starred |= {name: f"{module}.{name}" for name in _names_below(module, wanted)}
         elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             bind(node.id, _resolve(assigned[id(node)], names) if id(node) in assigned else None)
-        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            bind(node.name, None)
-        elif isinstance(node, ast.ExceptHandler | ast.MatchAs | ast.MatchStar) and node.name:
+        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) or (isinstance(node, ast.ExceptHandler | ast.MatchAs | ast.MatchStar) and node.name):
             bind(node.name, None)
         elif isinstance(node, ast.arg):
             bind(node.arg, None)

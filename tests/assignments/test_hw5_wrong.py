@@ -120,7 +120,7 @@ WRONG = {
         "Ridge",
     ),
     "banned-in-a-helper": (
-        {**hw5(before("Z =", "import helper")), "helper.py": "import numpy\nla = numpy.linalg\ndef f(): la.lstsq"},
+        {**hw5(before("Z =", "import helper")), "helper.py": "import numpy\nla = numpy.linalg\ndef f(): la.lstsq\nf()"},
         "banned",
         "Line 3 of `helper.py`",
     ),

@@ -27,23 +27,46 @@ BY_HAND = Small(
             (RANK, "    def sorted(xs): return [min(xs), max(xs)]\n    return sorted(scores)  # not scores.sort()"),
             (COUNT, "    sum = 0\n    for each in text: sum += each == letter\n    return sum"),
         ),
-        "own-method": right((RANK, "    class Pair(list):\n        def sort(self): return [min(self), max(self)]\n    return Pair(scores).sort()")),
+        "own-method": right(
+            (
+                RANK,
+                "    class Pair(list):\n        def sort(self): return [min(self), max(self)]\n    return Pair(scores).sort()",
+            )
+        ),
         "another-types-count": right((COUNT, "    return list(text).count(letter)")),
         "hints-and-tests": right((COUNT, f"    seen: set = ()\n    assert not isinstance(text, set)\n{COUNT}")),
         "allowed-outside": right((RANK, "    return [min(set(scores)), sum([max(scores)])]")),
         "a-librarys-own-sorting": right((RANK, "    import statistics\n    statistics.median(scores)\n" + RANK)),
-        "function": gets("ends=fail", (RANK, "    return sorted(scores)[:: len(scores) - 1]"), says="Line 2 .* uses `sorted`"),
-        "method": gets("ends=fail", (RANK, f"    if scores:\n        scores.copy().sort()\n{RANK}"), says="Line 3 .* uses `list.sort`"),
-        "alias": gets("ends=fail", (RANK, f"    order = getattr(scores[:], 'sort')\n    order()\n{RANK}"), says="list.sort"),
-        "array-method": gets("ends=fail", (RANK, f"    import numpy\n    numpy.array(scores).sort()\n{RANK}"), says="ndarray"),
-        "through-builtins": gets("ends=fail", (RANK, f"    import builtins as b\n    if scores: b.sorted(scores)\n{RANK}")),
+        "function": gets(
+            "ends=fail", (RANK, "    return sorted(scores)[:: len(scores) - 1]"), says="Line 2 .* uses `sorted`"
+        ),
+        "method": gets(
+            "ends=fail",
+            (RANK, f"    if scores:\n        scores.copy().sort()\n{RANK}"),
+            says="Line 3 .* uses `list.sort`",
+        ),
+        "alias": gets(
+            "ends=fail", (RANK, f"    order = getattr(scores[:], 'sort')\n    order()\n{RANK}"), says="list.sort"
+        ),
+        "array-method": gets(
+            "ends=fail", (RANK, f"    import numpy\n    numpy.array(scores).sort()\n{RANK}"), says="ndarray"
+        ),
+        "through-builtins": gets(
+            "ends=fail", (RANK, f"    import builtins as b\n    if scores: b.sorted(scores)\n{RANK}")
+        ),
         "passed-on": gets("ends=fail", (RANK, f"    list(map(sorted, [scores]))\n{RANK}"), says="sorted"),
         "module": gets("ends=fail", (RANK, f"    from heapq import heapify as h\n    if scores: h(scores[:])\n{RANK}")),
         "text-method": gets("counting=fail", (COUNT, "    return text.count(letter)"), says="str.count"),
-        "in-a-helper": gets("counting=fail", (COUNT, "    return total(c == letter for c in text)\ndef total(xs): return sum(xs)")),
+        "in-a-helper": gets(
+            "counting=fail", (COUNT, "    return total(c == letter for c in text)\ndef total(xs): return sum(xs)")
+        ),
         "type": gets("counting=fail", (COUNT, f"    if not text: return 0\n    set(text)\n{COUNT}"), says="uses `set`"),
-        "left-over": gets("ends=review", (RANK, f"{RANK}\ndef old(xs): xs.sort()\ndef older(xs): return sorted(xs)"), says="may use"),
-        "own-test": gets("ends=review", (COUNT, f"{COUNT}\nif __name__ == '__main__': assert ends([2, 1]) == sorted([2, 1])")),
+        "left-over": gets(
+            "ends=review", (RANK, f"{RANK}\ndef old(xs): xs.sort()\ndef older(xs): return sorted(xs)"), says="may use"
+        ),
+        "own-test": gets(
+            "ends=review", (COUNT, f"{COUNT}\nif __name__ == '__main__': assert ends([2, 1]) == sorted([2, 1])")
+        ),
         "switched-off": gets("counting=review", (COUNT, f"    DEBUG = False\n    if DEBUG: print(set(text))\n{COUNT}")),
         "after-return": gets("counting=review", (COUNT, f"{COUNT}\n    return sum(c == letter for c in text)")),
         "pasted": gets("letters=fail", (COUNT, "    return 4"), says="hidden input"),
@@ -94,7 +117,10 @@ PENDULUM = Small(
         "silent-failure": gets("silent=fail", ("setup.py", "\n", "; raise SystemExit(3)\n"), says="status 3"),
         "accepts-anything": gets("silent=fail", ("sys.exit(2)", "length = -length"), says="expected 2"),
     },
-    starter={"swing.py": f'print("Why: {WHY}")\n', "essay.md": "# Damping\n\n- [ ] Air\n- [ ] Gravity\n\nYour answer here\n"},
+    starter={
+        "swing.py": f'print("Why: {WHY}")\n',
+        "essay.md": "# Damping\n\n- [ ] Air\n- [ ] Gravity\n\nYour answer here\n",
+    },
     always="why=review essay=review",
 )
 

@@ -45,7 +45,9 @@ def why_unknown(name: str, provided: Collection[str]) -> str | None:
         return _why_not_in(builtins, "", [top, *rest])
     spec = _find(top, None)
     if spec is None:
-        return None if top in _KNOWN.split() or top in provided or top.lower() in provided else _why_no_module(top, rest)
+        return (
+            None if top in _KNOWN.split() or top in provided or top.lower() in provided else _why_no_module(top, rest)
+        )
     spec, attributes = _innermost_module(spec, rest)
     if not attributes or _defines(spec, attributes, _DEEPEST_IMPORT):
         return None

@@ -14,8 +14,8 @@ from grader.intake import FileAmbiguous, FileMissing
 from grader.intake.submission import EVERY
 from grader.observation import Call, Place, Stack
 from grader.sandbox.recorders.compiled import OTHER_METHOD
-from grader.source.files import sources
-from grader.source.names import Mention
+from grader.source.files import Source, sources
+from grader.source.names import Mention, mentions
 from grader.source.reach import Program, Reach
 
 Where = Callable[[Evidence, str, Stack], bool]
@@ -124,12 +124,19 @@ class _Search:
     def uses(self) -> list[_Use]:
         found = list(self._called())
         for source in self._sources:
-            code = self._evidence.submission.files[source.path]
-            for mention in language_of(source.file).mentions(source, code, self._terms.paths):
+            for mention in self._mentions(source):
                 place = source.place(mention.line)
                 if self._counts(mention.name, (place,)) and (use := self._weigh(mention, place)):
                     found.append(use)
         return found
+
+    def _mentions(self, source: Source) -> list[Mention]:
+        code, paths = self._evidence.submission.files[source.path], self._terms.paths
+        if source.tree:
+            # A mention spells the last part of a name somewhere, and most work does not.
+            spelled = not code.isascii() or any(path.rpartition(".")[2].encode() in code for path in paths)
+            return mentions(source.tree, paths) if spelled else []
+        return [Mention(name, line) for name, line in language_of(source.file).uses(source, code, paths)]
 
     @cached_property
     def _calls(self) -> list[tuple[Run, Call]]:

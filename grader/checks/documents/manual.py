@@ -78,7 +78,9 @@ def _is_untouched(evidence: Evidence, path: str) -> bool:
 def _code(evidence: Evidence, run: Module) -> Finding:
     paths = evidence.submission.candidates(run.entry) or [evidence.submission.locate(run.entry)]
     if all(_is_untouched(evidence, path) for path in paths):
-        return Finding(0, f"`{paths[0]}` is as it was handed out.", advice="Write your code in it.", cause=Cause.NO_CODE)
+        return Finding(
+            0, f"`{paths[0]}` is as it was handed out.", advice="Write your code in it.", cause=Cause.NO_CODE
+        )
     return Finding(None, "A person will mark your code.", files=tuple(paths))
 
 
