@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import TypeGuard
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+_NAMING = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.ExceptHandler, ast.MatchAs, ast.MatchStar)
 _LONGEST_PATH = 200
 _BUILT_IN = {name: name for name in vars(builtins) if not name.startswith("_")}
 # The recorder sees calls of compiled functions. These, like the built-in types, are something else in a run.
@@ -57,7 +58,7 @@ def mentions(tree: ast.Module, wanted: tuple[str, ...]) -> list[Mention]:
 
     `wanted` says what `import *` may bring, and which methods of built-in types to look for.
     """
-    found = []
+    found: list[Mention] = []
     methods = [path for path in wanted if is_built_in(path) and "." in path]
     # `from numpy import *` brings its own `sum`.
     has_star = any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(tree))
@@ -155,7 +156,7 @@ def _bind(nodes: list[ast.AST], outer: _Names, wanted: Sequence[str]) -> _Names:
                     starred |= {name: f"{module}.{name}" for name in _names_below(module, wanted)}
         elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             bind(node.id, _resolve(assigned[id(node)], names) if id(node) in assigned else None)
-        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) or (isinstance(node, ast.ExceptHandler | ast.MatchAs | ast.MatchStar) and node.name):
+        elif isinstance(node, _NAMING) and node.name:
             bind(node.name, None)
         elif isinstance(node, ast.arg):
             bind(node.arg, None)

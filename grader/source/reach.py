@@ -157,7 +157,7 @@ def main_test(test: ast.expr) -> bool | None:
 
 def _constants(tree: ast.Module) -> dict[str, object]:
     bindings: Counter[str] = Counter()
-    literals = {}
+    literals: dict[str, object] = {}
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             bindings[node.id] += 1

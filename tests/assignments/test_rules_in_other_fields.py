@@ -30,7 +30,7 @@ BY_HAND = Small(
         "own-method": right(
             (
                 RANK,
-                "    class Pair(list):\n        def sort(self): return [min(self), max(self)]\n    return Pair(scores).sort()",
+                "    class Two(list):\n        def sort(s): return [min(s), max(s)]\n    return Two(scores).sort()",
             )
         ),
         "another-types-count": right((COUNT, "    return list(text).count(letter)")),
@@ -79,14 +79,14 @@ BECAUSE = "Inertia and weight both grow with it."
 PENDULUM = Small(
     "pendulum",
     """
-    run, refusal = Script("swing.py", "2"), Script("swing.py", "-1", name="refusal")
+    run = Script("swing.py", "2")
     other = Script("swing.py", "7", name="other")
     rubric = Rubric(
         "Pendulum",
         Question("both", 2, "", all_of(printed("Period", run, other), printed("Frequency", run, other))),
         Question("why", 1, "", manual("Why", run)),
         Question("essay", 1, "", manual("essay", "essay.md")),
-        Rule("silent", 1, "", ends_cleanly(Script("setup.py"), refusal)),
+        Rule("silent", 1, "", ends_cleanly(Script("setup.py"), other)),
         Rule("roots", 1, "", banned("math.sqrt numpy.sqrt numpy.add statsmodels absent.root?", run)),
     )
     """,
@@ -107,7 +107,7 @@ PENDULUM = Small(
         "numpy-sums": right(("2 * math.pi", "__import__('numpy').sum([math.pi] * 2)")),
         "angular": gets("both=fail", ("1 / period", "2 * math.pi / period"), says="Frequency"),
         "library": gets("roots=fail", ("(length / 9.81) ** 0.5", "math.sqrt(length / 9.81) if length else 0")),
-        "missing-library": gets("roots=fail", ('it.")', 'it.")\nimport statsmodels.api as sm\nsm.OLS')),
+        "missing-library": gets("roots=fail silent=review", ('it.")', 'it.")\nimport statsmodels.api as sm\nsm.OLS')),
         "rare-branch": gets("roots=review", ("sys.exit(2)", "sys.exit(2)\nif length > 99: print(math.sqrt(length))")),
         "prompt-printed": gets("why=fail", (BECAUSE, WHY), says="only the text that was handed out"),
         "prompt-and-answer": right((BECAUSE, f"{WHY} It cancels.")),
@@ -115,7 +115,7 @@ PENDULUM = Small(
         "wrong-choice-deleted": right(("essay.md", "[x] Air\n- [ ] Gravity", "[ ] Air")),
         "silent-crash": gets("silent=fail", ("setup.py", "'w'", "'r'"), says="FileNotFoundError"),
         "silent-failure": gets("silent=fail", ("setup.py", "\n", "; raise SystemExit(3)\n"), says="status 3"),
-        "accepts-anything": gets("silent=fail", ("sys.exit(2)", "length = -length"), says="expected 2"),
+        "fails-at-the-end": gets("silent=fail", ('it.")', 'it.")\nassert length < 5'), says="AssertionError"),
     },
     starter={
         "swing.py": f'print("Why: {WHY}")\n',

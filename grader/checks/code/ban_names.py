@@ -8,6 +8,7 @@ import difflib
 import functools
 import importlib
 import importlib.util
+import inspect
 import pkgutil
 import re
 import sys
@@ -30,7 +31,7 @@ _KNOWN = """
 _SHORT_NAMES = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot", "sns": "seaborn", "sp": "scipy"}
 _TYPES = (list, str, dict, set, tuple, bytes, int, float)
 _DEEPEST_IMPORT = 4
-_IMPORT = re.compile(r"^from (\.*[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_IMPORT = re.compile(r"^ *from (\.*[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
 def why_unknown(name: str, provided: Collection[str]) -> str | None:
@@ -53,7 +54,10 @@ def why_unknown(name: str, provided: Collection[str]) -> str | None:
         return None
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return _why_not_in(importlib.import_module(spec.name), spec.name, attributes)
+        try:
+            return _why_not_in(importlib.import_module(spec.name), spec.name, attributes)
+        except ImportError:  # It is there, but needs something more.
+            return None
 
 
 def _find(name: str, parent: ModuleSpec | None) -> ModuleSpec | None:
@@ -71,9 +75,7 @@ def _innermost_module(spec: ModuleSpec, parts: list[str]) -> tuple[ModuleSpec, l
 
 def _defines(spec: ModuleSpec, attributes: list[str], depth: int) -> bool:
     """Tell whether a module surely has these attributes, one inside the other, without importing it."""
-    if spec.name in sys.modules:
-        return _why_not_in(sys.modules[spec.name], spec.name, attributes, suggest=False) is None
-    if not attributes:
+    if not attributes or _has(sys.modules.get(spec.name), attributes):
         return True
     text = _source(spec.origin or "")
     if len(attributes) == 1 and re.search(rf"\n(?:def|class) {attributes[0]}\b", text):
@@ -89,15 +91,23 @@ def _defines(spec: ModuleSpec, attributes: list[str], depth: int) -> bool:
     return False
 
 
+def _has(owner: object, attributes: list[str]) -> bool:
+    """Tell whether a loaded module has them. The look is static, since asking may load more of it."""
+    for attribute in attributes:
+        if owner is not None:
+            owner = inspect.getattr_static(owner, attribute, None)
+    return owner is not None
+
+
 @functools.cache
 def _source(path: str) -> str:
     return Path(path).read_text("utf-8", "replace") if path.endswith(".py") else ""
 
 
-def _why_not_in(owner: object, path: str, attributes: list[str], suggest: bool = True) -> str | None:
+def _why_not_in(owner: object, path: str, attributes: list[str]) -> str | None:
     for attribute in attributes:
         if not hasattr(owner, attribute):
-            close = difflib.get_close_matches(attribute, dir(owner), 1) if suggest else []
+            close = difflib.get_close_matches(attribute, dir(owner), 1)
             return f"`{path}` has no `{attribute}`." + _meant([f"{path}.{name}" for name in close])
         owner, path = getattr(owner, attribute), f"{path}.{attribute}".lstrip(".")
     return None

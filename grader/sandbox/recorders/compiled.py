@@ -76,8 +76,13 @@ def _profile(frame: FrameType, event: str, function: Any) -> None:
         if (name in _functions or name in _methods) and record.is_students(frame):
             _note_compiled(name, function)
     elif event == "call" and _methods and frame.f_code.co_name in _methods:
-        if _report and frame.f_back and record.is_students(frame.f_back):
-            _report(f"{OTHER_METHOD}.{frame.f_code.co_name}")
+        _note_python_method(frame)
+
+
+def _note_python_method(frame: FrameType) -> None:
+    assert _report
+    if frame.f_back and record.is_students(frame.f_back):
+        _report(f"{OTHER_METHOD}.{frame.f_code.co_name}")
 
 
 def _note_compiled(name: str, function: Any) -> None:
