@@ -5,7 +5,8 @@ import traceback
 
 import numpy as np
 
-from grader.checks import Check, Evidence, Finding
+from grader.checks import Cause, Check, Evidence, Finding
+from grader.checks.check import as_finding
 from grader.checks.crashes import doubt, explain_cell
 from grader.execution import MachineFault
 from grader.intake import FileAmbiguous, FileMissing
@@ -20,14 +21,14 @@ def judge(question: Question, check: Check, evidence: Evidence) -> Finding:
         return Finding(None, evidence.submission.refusal, "Hand in a plain zip of your own files.")
     try:
         with np.errstate(all="ignore"):  # Students' numbers overflow, and that is no news for the terminal.
-            finding = check.judge(evidence)
+            finding = as_finding(check.judge(evidence), check.judge)
             with contextlib.suppress(FileMissing, FileAmbiguous):  # The check itself has dealt with those.
                 return _allowing_for_doubt(finding, question, check, evidence)
             return finding
     except FileMissing as missing:
         if isinstance(question, Rule):  # The missing file already costs its questions.
             return Finding(1, "Not checked, because the file is missing.")
-        return Finding(0, str(missing), cause="missing file")
+        return Finding(0, str(missing), cause=Cause.MISSING_FILE)
     except FileAmbiguous as ambiguous:
         return Finding(None, str(ambiguous))
     except Exception as error:
@@ -40,10 +41,10 @@ def _allowing_for_doubt(finding: Finding, question: Question, check: Check, evid
         return finding
     for host in dict.fromkeys(run.host for run in check.runs if not run.host.hidden):
         if reason := doubt(evidence.seen(host), host, question.id):
-            own = "" if finding.cause == "stopped" else finding.message
+            own = "" if finding.stopped else finding.message
             return reason.but(message=f"{own} {reason.message}".strip(), private=finding.private)
         stopped = [cell for cell in evidence.seen(host).cells_in(question.id) if cell.ending != "done"]
-        if stopped and host.has_cells and check.runs == (host,) and finding.cause != "stopped":
+        if stopped and host.has_cells and check.runs == (host,) and not finding.stopped:
             finding = finding.but(message=f"{finding.message} {explain_cell(stopped[0], host).message}")
     return finding
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from grader.checks import Check, Evidence, Finding
+from grader.checks import Cause, Check, Evidence, Finding
 from grader.rubric import Assignment, Mistake, Question
 
 from .findings import Losses
@@ -23,7 +23,7 @@ class MistakeMatcher:
         """Judge a check against the reference, and if that does not pass outright, against each alternative."""
         finding = judge(question, check, evidence)
         could_be_better = finding.status in ("fail", "partial") or finding.followed
-        if could_be_better and finding.cause != "stopped":
+        if could_be_better and not finding.stopped:
             for alternative in self._goldens.alternatives:
                 other = _judge_against(alternative, question, check, evidence)
                 if other.error or _passes_outright(other):
@@ -54,7 +54,7 @@ class MistakeMatcher:
         wrong_elsewhere: set[str] = set()
         computed_from: set[str] = set()
         for question, findings in losses.items():
-            for check in findings:
+            for check in (part for whole in findings for part in whole.labelled):
                 if question.id not in mistake.costs:
                     wrong_elsewhere.add(check.label)
                 elif check.formula:
@@ -65,7 +65,8 @@ class MistakeMatcher:
         self, mistake: Mistake, question: Question, check: Check, finding: Finding, evidence: Evidence
     ) -> bool:
         """Say whether the student fails a check as the mistake does: with its values, or for the same cause."""
-        if finding.cause in ("stopped", "no code"):  # Two programs that give no answer need have nothing in common.
+        # Two programs that give no answer need have nothing in common. A misnamed file or function is a known mistake.
+        if finding.stopped or finding.cause == Cause.NO_CODE:
             return False
         variant = self._goldens.variants[mistake]
         if not finding.cause:

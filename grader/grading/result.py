@@ -86,7 +86,7 @@ class Mark(msgspec.Struct, frozen=True):
     @property
     def unreached(self) -> bool:
         """Whether the program stopped before it came to this question."""
-        return bool(self.counted) and all(finding.cause == "stopped" for finding in self.counted)
+        return bool(self.counted) and all(finding.stopped for finding in self.counted)
 
     @property
     def undecided(self) -> bool:
