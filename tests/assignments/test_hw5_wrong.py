@@ -120,7 +120,10 @@ WRONG = {
         "Ridge",
     ),
     "banned-in-a-helper": (
-        {**hw5(before("Z =", "import helper")), "helper.py": "import numpy\nla = numpy.linalg\ndef f(): la.lstsq\nf()"},
+        {
+            **hw5(before("Z =", "import helper; helper.f()")),
+            "helper.py": "import numpy\nla = numpy.linalg\ndef f(): la.lstsq",
+        },
         "banned",
         "Line 3 of `helper.py`",
     ),
