@@ -278,7 +278,7 @@ def compare(
     index = verdicts.first
     if index is None:
         return None
-    have, want = _spell_pair(own.flat[index], wanted.flat[index])
+    have, want = spell_pair(own.flat[index], wanted.flat[index])
     message = f"{_position(index, wanted.shape)}: you have {have}; expected {want}."
     if verdicts.doubtful.flat[index]:
         return Difference(message, index=index, doubt=Doubt.TINY_VALUES)
@@ -340,7 +340,7 @@ def _tally(right: int, total: int) -> str:
     return f" {wrong} of the {total} entries differ." if right else f" All {total} entries differ."
 
 
-def _spell_pair(own: Any, wanted: Any) -> tuple[str, str]:
+def spell_pair(own: Any, wanted: Any) -> tuple[str, str]:
     """Write two different numbers with enough digits to tell them apart."""
     for digits in (10, ALL_DIGITS):
         pair = _spell(own, digits), _spell(wanted, digits)

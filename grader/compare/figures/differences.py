@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from grader.compare.numbers import agree, equal
-from grader.compare.numbers import spell_pair as spell_values
+from grader.compare.numbers import agree, equal, spell_pair
 from grader.finding import Finding, quoted
 from grader.observation import Axes
 
@@ -125,7 +124,7 @@ def _first_difference(drawing: Drawing, wanted: Drawing, name: str) -> str:
             if positions.plain_name(label) not in own:
                 return f"In {name}, nothing stands at {quoted(label)}."
             if not equal(own[positions.plain_name(label)], value):
-                have, want = spell_values(own[positions.plain_name(label)], value)
+                have, want = spell_pair(own[positions.plain_name(label)], value)
                 return f"In {name}, the value at {quoted(label)} is {have}; expected {want}."
     if drawing.names and equal(drawing.y, wanted.y):
         return "The values stand over the wrong labels of the horizontal axis."
