@@ -1,5 +1,7 @@
 """Work that meets a changed library is graded again on the older set."""
 
+import sys
+
 import pytest
 from classroom import course, edited, grade, ipynb, write
 
@@ -27,6 +29,7 @@ SCALED, TOTAL = "np.asarray(xs, float) / 4", "np.sum(xs)"
 TOO_NEW = TOTAL, "np.cumulative_sum(np.array(xs))[-1]"
 REMOVED = SCALED, "np.asarray(xs, np.float) / 4"
 UNLISTED = SCALED, "__import__('pandas').Series(xs).slice_shift(0).to_numpy() / 4"
+F_STRING = "review review" if sys.version_info < (3, 12) else "pass review"
 # Edits, the statuses of T and S, and whether marks came from the older set.
 CLASS = {
     "right": ([], "pass pass", False),
@@ -66,6 +69,7 @@ CLASS = {
         "pass pass",
         True,
     ),
+    "newer-f-string": ([REMOVED, (TOTAL, "f'{'a'}' and np.sum(xs)")], F_STRING, False),
     "python-2-print": ([("import numpy", "print 'hello'\nimport numpy")], "review review", False),
     "python-2-name": ([(TOTAL, "sum(xs[i] for i in xrange(3))")], "review pass", False),
 }
