@@ -20,6 +20,8 @@ from playwright.sync_api import Page, sync_playwright
 QUESTION, SHARED, MARKS = "Q6b", "Q5b", 30
 _PATIENCE_MS = 120_000
 _IDLE = "body[aria-busy=false]"
+_READ = "body:not(.reading)"
+"""The page takes no mark until the answer has been there long enough to read. That wait is not timed."""
 _PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 
@@ -79,13 +81,18 @@ def in_a_browser(page: Page, out: Path, students: int) -> None:
         show("Open the marking page", timed(page, partial(page.goto, address), _IDLE))
         show("Open another question", timed(page, partial(page.select_option, "#question", QUESTION), _IDLE))
         for _ in range(marks):
+            page.wait_for_selector(_READ)
             page.keyboard.type("4")
             saves.append(timed(page, partial(page.keyboard.press, "Enter"), _IDLE))
         show(f"Save a mark and see the next answer, median of {marks}", statistics.median(saves))
         show("    the slowest of them", max(saves))
         timed(page, partial(page.select_option, "#question", SHARED), _IDLE)
-        equal = page.evaluate("state.group.members.length")
-        show(f"Give one mark to {equal:,} equal answers", timed(page, partial(page.keyboard.press, "f"), _IDLE))
+        equal = page.evaluate("state.shown.members.length")
+        page.wait_for_selector(_READ)
+        page.keyboard.type("1")
+        show(f"Give one mark to {equal:,} equal answers", timed(page, partial(page.keyboard.press, "Enter"), _IDLE))
+        if "Saved 1 for" not in page.inner_text("#saved"):
+            raise Failed(f"the equal answers were not marked: {page.inner_text('#problem')}")
     if (saved := [row[QUESTION] for row in rows_of(out / "grades.csv")].count("4")) != marks:
         raise Failed(f"{saved} of {marks} marks reached grades.csv")
 

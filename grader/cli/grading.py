@@ -1,4 +1,4 @@
-"""Commands that grade and mark a class."""
+"""The command that grades a class."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,10 +8,6 @@ import typer
 from .arguments import Assignment
 
 app = typer.Typer()
-
-Graded = Annotated[
-    Path, typer.Argument(exists=True, file_okay=False, metavar="DIR", help="The folder that `grader grade` wrote.")
-]
 
 
 @app.command()
@@ -93,34 +89,3 @@ def grade(
     running = RunOptions(jobs=jobs, unconfined=unconfined, cluster=cluster)
     status = grade(assignment, submissions, out, running=running, options=options, forget=forget, only=only or ())
     raise typer.Exit(status)
-
-
-@app.command()
-def review(
-    folder: Graded,
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, metavar="N", help="Default: any free one.", show_default=False)
-    ] = 0,
-    hide_names: Annotated[bool, typer.Option("--hide-names", help="Start with students' names hidden.")] = False,
-) -> None:
-    """Mark written answers, code and reports in a browser, and override automatic marks."""
-    from grader.commands.review import review
-
-    raise typer.Exit(review(folder, port, hide_names))
-
-
-@app.command()
-def marks(
-    folder: Graded,
-    out: Annotated[
-        Path | None, typer.Option(dir_okay=False, metavar="FILE", help="Write a mark sheet, as CSV.")
-    ] = None,
-    back: Annotated[
-        Path | None, typer.Option("--in", exists=True, dir_okay=False, metavar="FILE", help="Take a sheet's marks.")
-    ] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Write a row for automatic marks too.")] = False,
-) -> None:
-    """Mark by hand in a spreadsheet."""
-    from grader.commands.marks import marks
-
-    raise typer.Exit(marks(folder, out, back, everything))

@@ -34,6 +34,8 @@ class Editor:
         """Its id in the history. None while nothing has changed."""
         self.students: set[str] = set()
         """Whose marks or comments have changed."""
+        self.rescored: set[str] = set()
+        """Those of them who have another score."""
 
     def give(self, student: str, question: str, decision: Decision, stamp: str = "", marker: str = "") -> None:
         """Give a hand mark. The row of a mark sheet has a `stamp`, and may name a `marker` of its own."""
@@ -164,6 +166,8 @@ class Editor:
             _hand_score(after, question),
         )
         self.students.add(before.student)
+        if _hand_score(before, question) != _hand_score(after, question):
+            self.rescored.add(before.student)
 
     def _record_comment(self, id: int, question: str, old: Comment | None, new: Comment | None) -> None:
         self._database.run(

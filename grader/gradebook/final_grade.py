@@ -144,6 +144,7 @@ class FinalGrade:
 
     def _cell(self, mark: Mark) -> GradeCell:
         answer = self.record.answers.get(mark.id, b"")
+        marker = self.marks[mark.id].marker if mark.by_hand else ""
         return GradeCell(
             id=mark.id,
             outcome=mark.outcome,
@@ -154,7 +155,8 @@ class FinalGrade:
             wrong=_unexplained(mark),
             answer=answer,
             version=self.version(mark.id) if answer else b"",
-            marker=self.marks[mark.id].marker if mark.by_hand else "",
+            marker=marker,
+            given=mark.by_hand.points if marker and mark.by_hand and not mark.by_hand.overridden else None,
         )
 
 

@@ -17,39 +17,54 @@ from .digests import digest, digest_of
 from .errors import StoreError
 from .store import Store
 
-_INLINE, _SHARED = 1, 2
-_SMALL = 4096
+# MessagePack's codes for an array that lies within its observation, and for one that is kept apart under its digest.
+_INLINE = 1
+_SHARED = 2
+_LARGEST_INLINE = 4096
 
 
 class ObservationCache:
     """An executor that asks `executor` only for what the store has not seen.
 
     `setting` stands for all that a run depends on beside its submission and its own definition. `realm` keeps the
-    reference and its variants apart from students of the same names.
+    reference and its variants apart from students of the same names. An observation is kept as the live class has it:
+    `setting` covers the code that observes, so a change to that class makes a new key.
     """
 
     def __init__(self, store: Store, assignment: Assignment, executor: Observing, setting: bytes, realm: str) -> None:
-        self._database, self._assignment, self._executor = store.database, assignment, executor
+        self._database = store.database
         self._reader = store.reader
-        self._setting, self._realm = setting, realm
-        hosts = ((run, *assignment.sharing(run)) for run in assignment.runs if run.host is run)
-        self._definitions = {runs: digest(setting, runs) for each in hosts for runs in (each, each[:1])}
+        self._assignment = assignment
+        self._executor = executor
+        self._setting = setting
+        self._realm = realm
+        self._definitions: dict[tuple[Run, ...], bytes] = {}
+        """The digests of the rubric's own runs, alone and with those that share their process."""
+        for run in assignment.runs:
+            if run.host is run:
+                for runs in ((run,), (run, *assignment.sharing(run))):
+                    self._definitions[runs] = digest(setting, runs)
         self._used: set[bytes] = set()
         self.ran: set[str] = set()
         """Whose code had to be run."""
 
     def prepare(self, submission: Submission, run: Run) -> None:
-        ways = (run.host,), (leader := self._assignment.leaders[run], *self._assignment.sharing(leader))
-        keys = [self._key(submission, runs, True) for runs in ways]
-        if not self._reader.run("SELECT 1 FROM observations WHERE key IN (?, ?)", *keys):
+        """Have the executor get ready for a run, unless it will not be needed."""
+        leader = self._assignment.leaders[run]
+        alone = self._key(submission, (run.host,), shown=True)
+        together = self._key(submission, (leader, *self._assignment.sharing(leader)), shown=True)
+        if not self._reader.run("SELECT 1 FROM observations WHERE key IN (?, ?)", alone, together):
             self._executor.prepare(submission, run)
 
     def observe(
         self, submission: Submission, run: Run, others: Sequence[Run] = (), shown: bool = True
     ) -> dict[Run, Observation]:
+        """Return the observations of these runs: from the store, or else by running them."""
         runs = (run, *others)
-        self._used.add(key := self._key(submission, runs, shown))
-        if known := self._recall(key):
+        key = self._key(submission, runs, shown)
+        self._used.add(key)
+        known = self._recall(key)
+        if known:
             return dict(zip(runs, known, strict=True))
         observed = self._executor.observe(submission, run, others, shown)
         self.ran.add(submission.student)
@@ -83,28 +98,31 @@ class ObservationCache:
         shared: dict[bytes, bytes] = {}
 
         def encode(array: np.ndarray) -> msgspec.msgpack.Ext:
-            """Much of a notebook's data is the same for the whole class, so a large array is kept once."""
+            """Encode an array. A large one is kept once, since much of a notebook's data is the same for all."""
             data, kind = array.tobytes(), _INLINE
-            if len(data) > _SMALL:
-                shared[name := hashlib.sha256(data).digest()] = data
+            if len(data) > _LARGEST_INLINE:
+                name = hashlib.sha256(data).digest()
+                shared[name] = data
                 data, kind = name, _SHARED
             return msgspec.msgpack.Ext(kind, msgspec.msgpack.encode((array.dtype.str, array.shape, data)))
 
-        value, run = msgspec.msgpack.encode(observations, enc_hook=encode), self._database.run
+        value = msgspec.msgpack.encode(observations, enc_hook=encode)
         new = {
             name: zlib.compress(data, 1)
             for name, data in shared.items()
             if not self._reader.run("SELECT 1 FROM arrays WHERE digest = ?", name)
         }
         with self._database.transaction():
-            run("INSERT OR REPLACE INTO observations VALUES (?, ?, ?)", key, owner, value)
+            self._database.run("INSERT OR REPLACE INTO observations VALUES (?, ?, ?)", key, owner, value)
             for name in shared:
-                run("INSERT OR IGNORE INTO holdings VALUES (?, ?)", key, name)
+                self._database.run("INSERT OR IGNORE INTO holdings VALUES (?, ?)", key, name)
             for name, data in new.items():
-                run("INSERT OR IGNORE INTO arrays VALUES (?, ?)", name, data)
+                self._database.run("INSERT OR IGNORE INTO arrays VALUES (?, ?)", name, data)
 
     def _recall(self, key: bytes) -> list[Observation] | None:
-        if value := self._reader.value("SELECT value FROM observations WHERE key = ?", key):
+        """Return what was kept under a key. What cannot be read counts as not kept."""
+        value = self._reader.value("SELECT value FROM observations WHERE key = ?", key)
+        if value:
             with contextlib.suppress(msgspec.DecodeError, zlib.error, ValueError, RecursionError):
                 return msgspec.msgpack.decode(value, type=list[Observation], ext_hook=self._array)
         return None
@@ -117,6 +135,6 @@ class ObservationCache:
 
 
 def _repeatable(observation: Observation) -> bool:
-    """A limit by the clock may have been met only because the machine stalled."""
+    """Say whether a run would end the same way again. A limit by the clock may be met because the machine stalled."""
     steps = (item for field in msgspec.structs.astuple(observation) if type(field) is tuple for item in field)
     return all(getattr(each, "ending", "") != "wall" for each in (observation, *steps))

@@ -26,7 +26,9 @@ class GradeCell(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     version: bytes
     """`FinalGrade.version`, for an answer that can have equals."""
     marker: str
-    """Who gave the mark by hand."""
+    """Who gave the mark by hand. Format 1 did not say."""
+    given: float | None
+    """The points that `marker` gave of those that waited. None for an override."""
 
 
 class GradeRow(msgspec.Struct, frozen=True, kw_only=True, gc=False):

@@ -248,6 +248,7 @@ class GradeCell(Sparse):
     answer: bytes = b""
     version: bytes = b""
     marker: str = ""
+    given: float | None = None
 
 
 class GradeRow(Sparse):

@@ -176,6 +176,10 @@ class Store:
         """Return all who were ever graded here."""
         return {student: person_in(self._record(student)) for student in self._students("TRUE")}
 
+    def records_written(self) -> int:
+        """Return a number that grows whenever grading saves a student, and not when a person marks."""
+        return self.database.value("SELECT max(rowid) FROM records") or 0
+
     def departed(self) -> list[str]:
         """Return those who were graded once, but are not among the latest submissions."""
         return self._students("NOT current")
@@ -229,7 +233,10 @@ class Store:
         return SHARES.decode_optional(self.database.value("SELECT value FROM shares"))
 
     def save_shares(self, shares: Shares) -> None:
-        self._replace_only_row("shares", SHARES.encode(shares))
+        with self.transaction():
+            self._replace_only_row("shares", SHARES.encode(shares))
+            for student in self._students("current"):  # So that open pages learn whose each answer is now.
+                self.database.run(f"UPDATE students SET {_REVISED} WHERE student = ?", student)
 
     def _final_grade(self, record: StudentRecord) -> FinalGrade:
         rows = self.database.run("SELECT question, value FROM marks WHERE student = ?", record.automatic.student)

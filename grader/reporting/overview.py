@@ -1,4 +1,4 @@
-"""A class at a glance, in one pass over its rows."""
+"""Sum a class up for the class page and the terminal, in one pass over its rows."""
 
 import math
 import statistics
@@ -10,6 +10,9 @@ import msgspec
 
 from grader.gradebook import GradeRow
 from grader.gradebook.records import AssignmentRecord, QuestionRecord
+from grader.gradebook.shares import Shares
+
+from .marker_progress import MarkerProgress
 
 _BINS = 10
 
@@ -29,9 +32,11 @@ class Rate:
 
     @property
     def percent(self) -> int:
-        """Only all is 100, and only none is 0."""
+        """The percentage of decided answers that pass. Only all is 100, and only none is 0."""
         share = self.outcomes["pass"] / self.decided
-        return round(100 * share) if share in (0, 1) else min(max(round(100 * share), 1), 99)
+        if share in (0, 1):
+            return round(100 * share)
+        return min(max(round(100 * share), 1), 99)
 
     @property
     def mean(self) -> float:
@@ -48,10 +53,21 @@ class Shared:
 
 
 class Overview:
-    def __init__(self, course: AssignmentRecord, rows: Iterable[GradeRow], departed: Sequence[str]) -> None:
-        self.course, self.departed = course, departed
+    """The figures of a class. A course's own `class.html` may use them, so their names stay."""
+
+    def __init__(
+        self, course: AssignmentRecord, rows: Iterable[GradeRow], departed: Sequence[str], shares: Shares | None = None
+    ) -> None:
+        self.course = course
+        self.departed = departed
+        self.marking = MarkerProgress(shares)
         self.most = round(sum(question.value for question in course.questions if not question.rule), 2)
-        self.count = self.pending = self.late = self.timed = 0
+        self.count = 0
+        self.pending = 0
+        """How many students have points that wait for a person."""
+        self.late = 0
+        self.timed = 0
+        """For how many students it is known whether they were late."""
         self.scores: list[float] = []
         self.attention: list[GradeRow] = []
         self.unsettled: list[GradeRow] = []
@@ -66,12 +82,17 @@ class Overview:
 
     def _add(self, row: GradeRow) -> None:
         self.count += 1
-        self.pending += row.graded and row.pending > 0
-        self.late += bool(row.late_days)
-        self.timed += row.late_days is not None
-        for kept, belongs in ((self.attention, row.attention), (self.unsettled, row.late_unsettled)):
-            if belongs:
-                kept.append(msgspec.structs.replace(row, cells=()))
+        self.marking.add(row)
+        if row.graded and row.pending:
+            self.pending += 1
+        if row.late_days:
+            self.late += 1
+        if row.late_days is not None:
+            self.timed += 1
+        if row.attention:
+            self.attention.append(msgspec.structs.replace(row, cells=()))
+        if row.late_unsettled:
+            self.unsettled.append(msgspec.structs.replace(row, cells=()))
         if row.graded:
             self.scores.append(row.score)
         if row.older_libraries:
@@ -81,9 +102,12 @@ class Overview:
         for name in row.mistakes:
             self._mistakes[name].append(row.student)
         for cell in row.cells:
-            if rate := self.rates.get(cell.id):
-                rate.outcomes["review" if cell.waits else cell.outcome] += 1
-                rate.total += 0 if cell.waits else cell.score
+            rate = self.rates.get(cell.id)
+            if rate and cell.waits:
+                rate.outcomes["review"] += 1
+            elif rate:
+                rate.outcomes[cell.outcome] += 1
+                rate.total += cell.score
             if cell.wrong:
                 self._wrong[cell.id, cell.wrong].append(row.student)
 
@@ -114,11 +138,12 @@ class Overview:
 
     @property
     def mistakes(self) -> list[tuple[str, list[str]]]:
+        """Each known mistake and who made it, the most common first."""
         return sorted(self._mistakes.items(), key=lambda pair: (-len(pair[1]), pair[0]))
 
     @property
     def shared(self) -> list[Shared]:
-        """The largest first. The same students on several questions are one group."""
+        """The groups with the same wrong answers, largest first. The same students on several questions are one."""
         groups: defaultdict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
         for (question, said), students in self._wrong.items():
             if len(students) > 1:

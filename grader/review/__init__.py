@@ -1,1 +1,1 @@
-"""Marking by hand: in a browser, or in a spreadsheet."""
+"""Let people mark by hand: in a browser, or in a spreadsheet."""

@@ -1,4 +1,4 @@
-"""A student's code in colour."""
+"""Show a student's code in colour."""
 
 import contextlib
 from pathlib import PurePosixPath
@@ -24,7 +24,9 @@ def lexer_for(path: str) -> str:
 
 
 def highlighted(source: str, language: str, numbered: bool = False) -> Markup:
-    source, lexer = inert(source.replace("\r\n", "\n")), TextLexer(stripnl=False)
+    """Return code as HTML. It is plain if the language is unknown, or the code is very long."""
+    source = inert(source.replace("\r\n", "\n"))
+    lexer = TextLexer(stripnl=False)
     # A lexer's time can grow with the square of a line's length.
     ordinary = len(source) <= _COLOURED and max(map(len, source.split("\n"))) <= _LONGEST_LINE
     if ordinary and language in _LEXERS.values():

@@ -1,39 +1,43 @@
-"""Carry out what markers decide, and keep the reports up with it."""
+"""Carry out what a marker decides on the page, if what they saw is still so."""
 
-import threading
-import time
-from collections.abc import Callable
 from typing import Annotated
 
 import msgspec
 
-from grader.gradebook import Store
-from grader.gradebook.editing import editing
+from grader.gradebook import FinalGrade, Store
+from grader.gradebook.editing import Editor, editing
+from grader.gradebook.errors import Conflict
 from grader.gradebook.hand_marks import LONGEST_TEXT, Comment, Decision
+from grader.gradebook.history import History
 from grader.refusal import Refusal
-from grader.reporting import Publisher
+from grader.reporting.text import signed
 
-_AT_ONCE = 20
-_LONGEST_PAUSE = 2
-
-
-class Conflict(Refusal):
-    """What the marker saw has changed meanwhile."""
-
-
-class Marking(msgspec.Struct):
-    question: str
-    members: Annotated[list[tuple[str, str]], msgspec.Meta(min_length=1)]
-    """Students, each with the version that the marker saw. It is the first whose answer they read."""
-    decision: Decision | None
+from .publishing import LivePublisher
+from .queues import version_of
 
 
 class Wording(msgspec.Struct):
+    """What a reusable comment says, and its points."""
+
     text: Annotated[str, msgspec.Meta(max_length=LONGEST_TEXT)]
     points: float
 
 
-class Commenting(msgspec.Struct):
+class MarkRequest(msgspec.Struct):
+    """One mark for one answer, or for several equal ones."""
+
+    question: str
+    members: Annotated[list[tuple[str, str]], msgspec.Meta(min_length=1)]
+    """Students, each with the version that the marker saw. The first is the one whose answer was on the screen."""
+    decision: Decision | None
+    """None takes the mark back."""
+    comments: dict[int, Wording] = {}
+    """The decision's reusable comments, as the marker saw them."""
+
+
+class CommentRequest(msgspec.Struct):
+    """A new reusable comment, or a change to one."""
+
     question: str
     wording: Wording | None
     """None deletes it."""
@@ -41,89 +45,125 @@ class Commenting(msgspec.Struct):
     was: Wording | None = None
 
 
+class UndoRequest(msgspec.Struct):
+    action: int
+
+
+class Done(msgspec.Struct, kw_only=True):
+    """What a request changed."""
+
+    action: int | None
+    """Its number in the history. None if nothing has changed."""
+    students: int
+    scores: int
+    """How many of those students have another score now."""
+    comment: int | None
+    warning: str
+
+
+class Uses(msgspec.Struct, kw_only=True):
+    """Whom a change to a reusable comment would reach."""
+
+    students: int
+    scores: int
+    """Those whose score the comments decide. The others have typed points."""
+
+
 class Edits:
-    """A student's own files are written before the marker goes on, and the class's just after."""
+    """Each method is one action in the history."""
 
-    def __init__(self, store: Store, tell: Callable[[str], None]) -> None:
-        self._store, self._tell = store, tell
-        self._publisher = Publisher(store)
-        self._behind, self._closed = threading.Event(), threading.Event()
-        self._thread = threading.Thread(target=self._keep_up, daemon=True)
-        self.explain_exit = ""
-        """Why the reports are behind the marks."""
+    def __init__(self, store: Store, publisher: LivePublisher) -> None:
+        self._store = store
+        self._publisher = publisher
 
-    def __enter__(self) -> "Edits":
-        self._behind.set()
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._closed.set()
-        self._behind.set()
-        self._thread.join()
-        self._publisher.catch_up()
-
-    def mark(self, marking: Marking) -> None:
-        store, question = self._store, marking.question
-        with editing(store, "", "page") as editor:
-            answers = set()
-            for student, version in marking.members:
-                standing = store.final_grade(student)
-                if not standing or standing.version(question).hex() != version:
-                    raise Conflict("This answer or its mark was changed meanwhile, in another tab or by a regrade.")
-                answers.add(standing.record.answers.get(question) or student)
-                if marking.decision:
-                    editor.give(student, question, marking.decision)
+    def mark(self, marker: str, request: MarkRequest) -> Done:
+        question, decision = request.question, request.decision
+        with editing(self._store, marker, "page") as editor:
+            grades = self._as_seen(request)
+            for grade in grades:
+                if decision is None:
+                    editor.take_back(grade.student, question)
+                elif grade is grades[0]:
+                    editor.give(grade.student, question, decision)
                 else:
-                    editor.take_back(student, question)
-            if len(answers) > 1:
-                raise Conflict("These answers are no longer equal.")
-        self._saved([student for student, _ in marking.members[:_AT_ONCE]])
+                    editor.give(grade.student, question, _with_own_note(decision, grade, question))
+        return self._done(editor)
 
-    def comment(self, change: Commenting) -> int:
-        store, question, comment = self._store, change.question, None
-        if not (value := next((item.value for item in store.assignment.questions if item.id == question), 0)):
-            raise Refusal(f"The rubric has no {question} any more.")
-        if wording := change.wording:
-            if not wording.text.strip() or not abs(wording.points) <= value:
-                raise Refusal(f"A comment needs words, and its points must be from -{value:g} to {value:g}.")
-            comment = Comment(wording.text.strip(), round(wording.points, 2), value)
-        with editing(store, "", "page") as editor:
-            if (id := change.id) is not None:
-                if (old := store.comments(question).get(id)) and change.was != Wording(old.text, old.worth(value)):
-                    raise Conflict("That comment was changed meanwhile in another tab. Save again to replace it.")
+    def comment(self, marker: str, request: CommentRequest) -> Done:
+        question, id = request.question, request.id
+        with editing(self._store, marker, "page") as editor:
+            value = self._value(question)
+            comment = _comment(request.wording, value) if request.wording else None
+            if id is not None:
+                now = self._wordings(question).get(id)
+                if now and now != request.was:
+                    who = History(self._store.database).of_comment(id)[-1].action.marker
+                    raise Conflict(
+                        f"{who} has meanwhile changed it to “{now.text}” ({signed(now.points)}). "
+                        "Yours, above, is not saved. Save again to replace theirs."
+                    )
                 editor.change_comment(question, id, comment)
             elif comment:
                 id = editor.add_comment(question, comment)
-        self._saved(store.stale()[:_AT_ONCE])
-        return id or 0
+        return self._done(editor, comment=id)
 
-    def _saved(self, students: list[str]) -> None:
+    def undo(self, marker: str, request: UndoRequest) -> Done:
+        with editing(self._store, marker, f"undo of {request.action}") as editor:
+            editor.undo(request.action)
+        return self._done(editor)
+
+    def uses(self, question: str, comment: int) -> Uses:
+        decisions = [hand.decision for hand in self._store.marks(question).values()]
+        having = [decision for decision in decisions if comment in decision.comments]
+        return Uses(students=len(having), scores=sum(decision.points is None for decision in having))
+
+    def _as_seen(self, request: MarkRequest) -> list[FinalGrade]:
+        """Return the members' grades, if their answers, marks and comments are all as the marker saw them."""
+        question, grades = request.question, []
+        for student, seen in dict(request.members).items():
+            grade = self._store.final_grade(student)
+            if not grade or seen != version_of(grade.version(question), grade.record.answers.get(question, b"")):
+                raise Conflict("An answer or its mark was changed meanwhile, so nothing was saved.")
+            grades.append(grade)
+        if len({grade.record.answers.get(question) or grade.student for grade in grades}) > 1:
+            raise Conflict("These answers are no longer equal, so nothing was saved.")
+        if request.decision and request.decision.override and len(grades) > 1:
+            raise Refusal("An override is for one student.")
+        if request.decision and request.decision.comments:
+            wordings = self._wordings(question)
+            if any(wordings.get(id) != request.comments.get(id) for id in request.decision.comments):
+                raise Conflict("One of the comments was changed meanwhile, so nothing was saved.")
+        return grades
+
+    def _value(self, question: str) -> float:
+        for each in self._store.assignment.questions:
+            if each.id == question:
+                return each.value
+        raise Refusal(f"The rubric has no {question} any more.")
+
+    def _wordings(self, question: str) -> dict[int, Wording]:
+        value = self._value(question)
+        return {id: Wording(each.text, each.worth(value)) for id, each in self._store.comments(question).items()}
+
+    def _done(self, editor: Editor, comment: int | None = None) -> Done:
         self._store.database.flush()
-        self._publish(lambda: list(map(self._current().student, students)))
-        self._behind.set()
+        self._publisher.changed(editor.students)
+        return Done(
+            action=editor.action,
+            students=len(editor.students),
+            scores=len(editor.rescored),
+            comment=comment,
+            warning=self._publisher.warning,
+        )
 
-    def _keep_up(self) -> None:
-        pause = 0.0
-        # In a large class this takes a while, and the marker's next answer comes first.
-        while self._behind.wait() and not self._closed.wait(pause):
-            self._behind.clear()
-            started = time.monotonic()
-            self._publish(lambda: self._current().catch_up())
-            pause = min(2 * (time.monotonic() - started), _LONGEST_PAUSE)
 
-    def _current(self) -> Publisher:
-        """A regrade may have brought another title or other templates."""
-        course, known = self._store.assignment, self._publisher.course
-        if (course.title, course.templates) != (known.title, known.templates):
-            self._publisher = Publisher(self._store)
-        return self._publisher
+def _with_own_note(decision: Decision, grade: FinalGrade, question: str) -> Decision:
+    """Return a group's decision for a student who was not on the screen. A note is personal: they keep their own."""
+    hand = grade.marks.get(question)
+    return msgspec.structs.replace(decision, note=hand.decision.note if hand else "")
 
-    def _publish(self, write: Callable[[], object]) -> None:
-        try:
-            write()
-            self.explain_exit = ""
-        except (Refusal, OSError) as error:  # Such as grades.csv being open in Excel.
-            if (explain_exit := f"The marks are saved, but the reports are behind. {error}") != self.explain_exit:
-                self._tell(explain_exit)
-            self.explain_exit = explain_exit
+
+def _comment(wording: Wording, value: float) -> Comment:
+    if not wording.text.strip() or not abs(wording.points) <= value:
+        raise Refusal(f"A comment needs words, and its points must be from -{value:g} to {value:g}.")
+    return Comment(wording.text.strip(), points=round(wording.points, 2), value=value)

@@ -1,4 +1,4 @@
-"""LaTeX as MathML, which browsers set by themselves: no script, and no font to fetch."""
+"""Turn LaTeX into MathML, which browsers set by themselves: no script, and no font to fetch."""
 
 import html
 import re
@@ -25,7 +25,7 @@ _ALIGNED = re.compile(r"(\\(?:begin|end))\{(?:align|aligned|eqnarray|gather|mult
 
 
 def formula(source: str, block: bool) -> Markup:
-    """What cannot be converted is shown as it was written."""
+    """Return a formula as MathML, or as it was written if it cannot be converted."""
     braces = re.sub(r"\\.", "", source)
     if braces.count("{") == braces.count("}") and not _MACRO.search(source):  # Macros can expand without end.
         try:
@@ -37,6 +37,7 @@ def formula(source: str, block: bool) -> Markup:
 
 
 def _safe(element: Element) -> Markup:
+    """Write an element with only the tags and attributes that are known to be harmless."""
     tag = element.tag if _TAGS.fullmatch(element.tag) else "mrow"
     kept = {
         name: value for name, value in element.attrib.items() if _ATTRIBUTES.fullmatch(name) and _VALUE.fullmatch(value)

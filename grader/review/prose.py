@@ -1,4 +1,4 @@
-"""A student's Markdown and maths as HTML that can neither run nor fetch anything."""
+"""Turn a student's Markdown and maths into HTML that can neither run nor fetch anything."""
 
 import functools
 import re
@@ -29,13 +29,14 @@ _KEPT = re.compile(r"</?su[bp]>|<br\s*/?>", re.I)
 
 
 def rendered(text: str, markdown: bool) -> Markup:
-    """Without `markdown`, for what a program printed, only the maths is set: `2*3*4` stays as it is."""
+    """Return prose as HTML. Without `markdown`, as for what a program printed, `2*3*4` stays as it is."""
     formulas: list[Markup] = []
     stand_in = f"m{secrets.token_hex(8)}m"
 
     def lift(found: re.Match[str]) -> str:
         block = found["block"] or found["bracketed"] or found["environment"]
-        if not (source := block or found["enclosed"] or found["inline"]):
+        source = block or found["enclosed"] or found["inline"]
+        if not source:
             return found[0]
         formulas.append(formula(source, bool(block)))
         return f"{stand_in}{len(formulas) - 1}m"
@@ -62,6 +63,8 @@ def _parser(markdown: bool) -> MarkdownIt:
 
 
 def _for_token(rule: Callable[[Token], str]) -> Callable[..., str]:
+    """Adapt a function of one token to the arguments that markdown-it gives a rule."""
+
     def render(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:
         return str(rule(tokens[index]))
 
@@ -69,7 +72,7 @@ def _for_token(rule: Callable[[Token], str]) -> Callable[..., str]:
 
 
 def _tag(token: Token) -> str:
-    """Colours and the like are dropped. Anything else that looks like a tag, such as `a <b and c> d`, is text."""
+    """Keep, drop or escape a tag. Colours and the like are dropped, and `a <b and c> d` is text."""
     if _KEPT.fullmatch(token.content):
         return token.content
     return "" if _STYLING.fullmatch(token.content) else escape(token.content)

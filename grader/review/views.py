@@ -1,41 +1,55 @@
-"""One answer as the marker sees it, beside the reference's."""
+"""Show one answer as the marker sees it, beside the reference's."""
 
 import functools
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Sequence
 from urllib.parse import quote
 
 import jinja2
 import msgspec
-import webencodings
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from grader.gradebook import FinalGrade, Store
 from grader.gradebook.hand_marks import Decision
-from grader.gradebook.records import MarkerView, PageData
+from grader.gradebook.history import History, MarkChange
+from grader.gradebook.records import PageData
 from grader.gradebook.store import REFERENCE
 from grader.grading import Mark, Result
-from grader.intake import FileAmbiguous
-from grader.observation import picture_type
 from grader.refusal import Refusal
+from grader.reporting.names import ClassNames, Mask
 from grader.reporting.page_data import figures_for
 from grader.reporting.pages import environment
 from grader.reporting.text import points
-from grader.source.cells import read_cells
-from grader.source.files import is_notebook
 
-from .code import highlighted, lexer_for
+from .access import Access, SubmittedFile
+from .changes import comments_after, described, when
+from .code import highlighted
+from .files import file_html
 from .prose import rendered
+from .queues import State, state_of, version_of
+from .wording import about_student
 
-_LONGEST_TEXT = 300_000
-_MASK = "▒▒▒"
+
+class PastMark(msgspec.Struct, kw_only=True):
+    """One change in an answer's history."""
+
+    time: str
+    marker: str
+    source: str
+    score: float | None
+    text: str
+    decision: Decision | None
+    """In today's points."""
 
 
-class Answer(msgspec.Struct):
+class Answer(msgspec.Struct, kw_only=True):
+    """All that the page shows of one student's answer to one question."""
+
     html: str
     version: str
+    state: State
     decision: Decision | None
+    """In today's points."""
+    doubt: str
     pending: float
     """What waits for a person in the automatic mark."""
     automatic: float
@@ -43,151 +57,162 @@ class Answer(msgspec.Struct):
     total: str
     marks: list[tuple[str, str, float]]
     """The student's, on every question: its id, outcome and score."""
+    history: list[PastMark]
     feedback: str
 
 
-def media_type(data: bytes) -> str | None:
-    """Of the kinds that a browser shows without running script on our pages."""
-    return picture_type(data) or ("application/pdf" if b"%PDF-" in data[:1024] else None)
-
-
-@dataclass(frozen=True)
 class Views:
-    store: Store
-    link: Callable[[str, str], str]
-    """From a student and a path, an address that opens only that file."""
-    pages: str
-    """Where the class page and the feedback are served."""
+    """Renders answers and files. Any number of threads may share it."""
+
+    def __init__(self, store: Store, access: Access) -> None:
+        self._store = store
+        self._access = access
+        self._history = History(store.database)
+        self._class_names = functools.lru_cache(maxsize=1)(self._read_class_names)
+        self.reports = f"/pages/{access.reports_key}/"
+        """Where the class page and the feedback are served."""
 
     def answer(self, student: str, question: str, hide_names: bool) -> Answer:
-        with self.store.transaction():  # So that a regrade cannot come between the version and what is shown.
-            standing, exhibit = self._standing(student), self._exhibit(student)
-        if not (mark := standing.automatic(question)):
+        with self._store.transaction():  # So that a regrade cannot come between the version and what is shown.
+            grade = self._grade(student)
+            page_data = self._page_data(student)
+            changes = self._history.of_answer(student, question)
+        automatic = grade.automatic(question)
+        [cell] = grade.row().marks([question])
+        if not automatic or not cell:
             raise Refusal(f"This student has no result for {question}.")
-        result, hand = standing.result, standing.marks.get(question)
-        final = result.question(question)
-        warnings = [standing.flag if standing.fault else "", final.by_hand.doubt if final and final.by_hand else ""]
-        html = self._render(student, mark, exhibit, [*filter(None, warnings)], result.notes)
+        mask = self._mask(grade, page_data) if hide_names else None
+        warnings = [text for text in (grade.flag if grade.fault else "", grade.doubt(question)) if text]
+        html = self._render(student, automatic, page_data, mask, warnings=warnings, notes=grade.result.notes)
         return Answer(
-            _masked(html, standing, exhibit.marker) if hide_names else html,
-            standing.version(question).hex(),
-            _as_now(hand.decision, final) if hand else None,
-            mark.pending,
-            mark.score,
-            mark.span,
-            _total(result),
-            [(each.id, "review" if each.pending else each.outcome, each.score) for each in result.questions],
-            f"{self.pages}feedback/{quote(student, safe='')}.html",
+            html=mask.html(html) if mask else html,
+            version=version_of(grade.version(question), cell.answer),
+            state=state_of(cell),
+            decision=_decision_now(grade, question),
+            doubt=grade.doubt(question),
+            pending=automatic.pending,
+            automatic=automatic.score,
+            span=automatic.span,
+            total=_total(grade.result),
+            marks=[
+                (each.id, "review" if each.pending else each.outcome, each.score) for each in grade.result.questions
+            ],
+            history=[self._past(change, automatic.value, mask) for change in changes],
+            feedback=f"{self.reports}feedback/{quote(student, safe='')}.html",
         )
 
     def reference(self, question: str) -> str:
-        mark = self.store.reference_result().question(question)
-        return self._render(REFERENCE, mark, self._exhibit(REFERENCE), [], ()) if mark else ""
+        mark = self._store.reference_result().question(question)
+        return self._render(REFERENCE, mark, self._page_data(REFERENCE), mask=None) if mark else ""
 
     def file(self, student: str, path: str, hide_names: bool) -> str:
-        html = self._file(student, path, self.content(student, path))
+        """Return the HTML of a file that the marker unfolds."""
+        data = self.content(student, path)
         if not hide_names or student == REFERENCE:
-            return html
-        return _masked(html, self._standing(student), self.store.marker_view(student))
+            return str(self._file(student, path, data, mask=None))
+        mask = self._mask(self._grade(student), self._page_data(student))
+        return mask.html(self._file(student, path, data, mask))
 
     def content(self, student: str, path: str) -> bytes:
         if student != REFERENCE:
-            self._standing(student)
-        if (data := self.store.marker_view(student).files.get(path)) is None:
+            self._grade(student)
+        data = self._store.marker_view(student).files.get(path)
+        if data is None:
             raise Refusal("That file is not in the submission any more.")
         return data
 
-    def _standing(self, student: str) -> FinalGrade:
-        if not (standing := self.store.final_grade(student)):
+    def _grade(self, student: str) -> FinalGrade:
+        grade = self._store.final_grade(student)
+        if not grade:
             raise Refusal("There is no such student.")
-        return standing
+        return grade
 
-    def _exhibit(self, student: str) -> PageData:
-        return PageData(self.store.feedback_view(student), self.store.marker_view(student))
+    def _page_data(self, student: str) -> PageData:
+        return PageData(self._store.feedback_view(student), self._store.marker_view(student))
 
-    def _render(self, student: str, mark: Mark, exhibit: PageData, warnings: list[str], notes: tuple[str, ...]) -> str:
-        papers = exhibit.marker
-        cells = [cell for cell in papers.cells if mark.id in cell.sections]
+    def _mask(self, grade: FinalGrade, page_data: PageData) -> Mask:
+        classmates = self._class_names(self._store.records_written())
+        return Mask(grade.student, grade.person, page_data.marker.files, classmates)
+
+    def _read_class_names(self, _records_written: int) -> ClassNames:
+        """Read everybody's names. The argument makes the cache read them again after a regrade."""
+        return ClassNames([*self._store.people().values(), *self._store.assignment.absent])
+
+    def _past(self, change: MarkChange, value: float, mask: Mask | None) -> PastMark:
+        text = described(change.new, comments_after(change.action.id, change.new, self._history))
+        return PastMark(
+            time=when(change.action),
+            marker=change.action.marker,
+            source=change.action.source,
+            score=change.new_score,
+            text=mask.text(text) if mask else text,
+            decision=change.new.at(value) if change.new else None,
+        )
+
+    def _render(
+        self,
+        student: str,
+        mark: Mark,
+        page_data: PageData,
+        mask: Mask | None,
+        warnings: Sequence[str] = (),
+        notes: Sequence[str] = (),
+    ) -> str:
+        files, is_notebook = page_data.marker.files, bool(page_data.marker.cells)
+        cells = [cell for cell in page_data.marker.cells if mark.id in cell.sections]
         code = {line.strip() for cell in cells for line in cell.source.split("\n")}
-        wanted = dict.fromkeys(path for finding in mark.counted for path in finding.files if path in papers.files)
+        wanted = dict.fromkeys(path for finding in mark.counted for path in finding.files if path in files)
         return _template().render(
             student=student,
             reference=student == REFERENCE,
             mark=mark,
             warnings=warnings,
             notes=notes,
-            prose=[_prose(finding.prose, code, bool(papers.cells)) for finding in mark.counted if finding.prose],
-            wanted={path: self._file(student, path, papers.files[path]) for path in wanted},
-            figures=figures_for(mark.id, exhibit) if not wanted else [],
+            prose=[_prose(finding.prose, code, markdown=is_notebook) for finding in mark.counted if finding.prose],
+            wanted={path: self._file(student, path, files[path], mask) for path in wanted},
+            figures=[] if wanted else figures_for(mark.id, page_data),
             cells=[(cell, highlighted(cell.source, "python")) for cell in cells],
-            transcripts=[] if papers.cells else exhibit.feedback.transcripts,
-            others=[path for path in papers.files if path not in wanted],
-            excerpt=exhibit.feedback.excerpt,
+            transcripts=[] if is_notebook else page_data.feedback.transcripts,
+            others=[path for path in files if path not in wanted],
+            excerpt=page_data.feedback.excerpt,
         )
 
-    def _file(self, student: str, path: str, data: bytes) -> Markup:
-        link = self.link(student, path)
-        if (kind := media_type(data)) == "application/pdf":
-            return Markup('<iframe class="pdf" title="The PDF" src="{}#navpanes=0&amp;view=FitH"></iframe>').format(
-                link
-            )
-        if kind:
-            return Markup('<figure><img alt="" src="{}"></figure>').format(link)
-        download = Markup('<p class="note">{} <a href="{}">Download it</a></p>')
-        if is_notebook(path):
-            try:
-                cells = read_cells(path, data)
-            except FileAmbiguous:
-                return download.format("This is not a notebook that can be shown.", link)
-            return Markup().join(
-                highlighted(c.source, "python") if c.is_code else rendered(c.source, True) for c in cells
-            )
-        text = webencodings.decode(data[:_LONGEST_TEXT], "utf-8")[0]
-        if "\0" in text:
-            return download.format("This kind of file cannot be shown.", link)
-        language = lexer_for(path)
-        rest = download.format("Only the start is shown.", link) if len(data) > _LONGEST_TEXT else ""
-        return highlighted(text, language, numbered=True) + rest
+    def _file(self, student: str, path: str, data: bytes, mask: Mask | None) -> Markup:
+        name = path.rpartition("/")[2]
+        link = self._access.link(SubmittedFile(student, path, download_name=mask.text(name) if mask else name))
+        return file_html(path, data, link)
 
 
 @functools.cache
 def _template() -> jinja2.Template:
-    return environment({}).get_template("review/answer.html")
+    templates = environment({})
+    templates.filters["about_student"] = about_student
+    return templates.get_template("review/answer.html")
 
 
-def _as_now(decision: Decision, final: Mark | None) -> Decision:
-    """In the points of today's weights."""
-    if decision.points is None or not final or not final.by_hand:
-        return decision
-    return msgspec.structs.replace(decision, points=final.by_hand.points)
+def _decision_now(grade: FinalGrade, question: str) -> Decision | None:
+    hand, final = grade.marks.get(question), grade.result.question(question)
+    if not hand or not final or not final.by_hand:
+        return None
+    if hand.decision.points is None:
+        return hand.decision
+    return msgspec.structs.replace(hand.decision, points=final.by_hand.points)
 
 
 def _total(result: Result) -> str:
     if result.has_error:
         return "Not graded"
-    late = f", after {points(result.late_penalty)} off for lateness" * bool(result.late_penalty)
-    waiting = f"; {points(result.pending)} to mark" * bool(result.pending)
-    return f"Total {points(result.score)} of {points(result.max_score)}{late}{waiting}"
+    total = f"Total {points(result.score)} of {points(result.max_score)}"
+    if result.late_penalty:
+        total += f", after {points(result.late_penalty)} off for lateness"
+    if result.pending:
+        total += f"; {points(result.pending)} to mark"
+    return total
 
 
 def _prose(text: str, code: set[str], markdown: bool) -> Markup:
-    """A notebook's answer may end in lines of its code, which Markdown would take for headings."""
+    """Set a written answer. A notebook's may end in lines of its code, which Markdown would take for headings."""
     words, _, last = text.rpartition("\n\n")
     if code.issuperset(line.strip() for line in last.split("\n")):
         return rendered(words, markdown) + highlighted(last, "python")
     return rendered(text, markdown)
-
-
-def _masked(html: str, standing: FinalGrade, papers: MarkerView) -> str:
-    """Blot out the student's name and numbers wherever they stand in the text."""
-    person = standing.person
-    exact = [each for each in (standing.student, person.username, person.email, person.number, person.key) if each]
-    exact += [number for path in papers.files for number in re.findall(r"\d{6,}", path)]
-    exact = [re.escape(str(escape(each))) for each in exact if len(each) >= (5 if each.isdigit() else 3)]
-    # "Will" is a name and "will" is not, except as part of a file's name.
-    parts = [re.escape(part) for part in re.findall(r"[^\W\d_]{3,}", person.name)]
-    names = [form for part in parts for form in (part.title(), part.upper(), rf"(?i:{part})(?=[\w-]*\.[a-z]\w*)")]
-    if not (choices := [*(f"(?i:{each})" for each in sorted(exact, key=len, reverse=True)), *names]):
-        return html
-    pattern = re.compile(rf"(?<![^\W_])(?<![&#])(?:{'|'.join(choices)})(?![^\W_])")
-    return re.sub(r">[^<]+", lambda text: pattern.sub(_MASK, text[0]), html)

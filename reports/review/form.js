@@ -1,88 +1,141 @@
-// The mark that is being given.
-const BLANK = { points: null, comments: [], note: "", override: false, reason: "" };
+// The draft: the mark that is being given, and is not saved yet.
+const form = {
+  chosen: [], // The ids of the reusable comments that are ticked.
+  clean: null, // The draft as it was filled in, before the marker changed it.
+  suggested: false, // It was filled in from an equal answer's mark.
+  typingNumber: false, // The next digit continues the points, and does not replace them.
+};
 
-const typed = () => JSON.stringify([$("points").value, state.chosen, $("note").value, $("override").checked, $("reason").value]);
-const dirty = () => state.answer !== null && typed() !== state.clean;
+function draft() {
+  const [text, note, reason] = ["points", "note", "reason"].map((id) => $(id).value);
+  return { text, chosen: form.chosen, note, override: $("override").checked, reason };
+}
 
-function fill(decision) {
-  const { points: given, comments, note, override, reason } = { ...BLANK, ...decision };
-  $("points").value = given ?? "";
-  state.chosen = [...comments];
+const dirty = () => state.shown !== null && !same(draft(), form.clean);
+
+function setDraft({ text, chosen, note, override, reason }) {
+  $("points").value = text;
   $("note").value = note;
-  $("override").checked = override || !state.answer.pending;
   $("reason").value = reason;
-  $("together").checked = true;
-  state.clean = typed();
+  $("override").checked = override || !state.shown.answer.pending;
+  form.chosen = chosen;
+  form.typingNumber = false;
   showForm();
+}
+
+function draftOf(decision) {
+  const { points = null, comments = [], note = "", override = false, reason = "" } = decision ?? {};
+  return { text: String(points ?? ""), chosen: comments, note, override, reason };
+}
+
+// Fills the form in with the saved mark, or else with a suggestion.
+function fill(suggestion) {
+  const { decision } = state.shown.answer;
+  form.suggested = Boolean(!decision && suggestion);
+  setDraft(draftOf(decision ?? suggestion));
+  form.clean = draft();
+}
+
+// Makes an earlier mark the draft.
+function propose(decision) {
+  if (!busy()) setDraft(draftOf(decision));
+  focusAnswer();
+}
+
+// The draft as the server takes it.
+function decided() {
+  const { text, chosen, note, override, reason } = draft();
+  return { points: number(text), comments: chosen, note: note.trim(), override, reason: override ? reason.trim() : "" };
+}
+
+// The students whom the draft is for. The first is the one on the screen.
+function recipients(override = $("override").checked) {
+  const { members } = state.shown;
+  return $("together").checked && !override ? members : members.slice(0, 1);
+}
+
+// The lowest and the highest points that may be given.
+function range() {
+  const { span, pending } = state.shown.answer;
+  return $("override").checked ? span : [0, pending];
 }
 
 function showForm() {
-  const { pending, automatic, span, decision } = state.answer;
+  const { answer, members, comments } = state.shown;
   const override = $("override").checked;
-  const changes = state.queue.comments.filter(({ id }) => state.chosen.includes(id)).map((each) => each.points);
-  const sum = changes.reduce((total, each) => total + each, changes.some((each) => each > 0) ? 0 : pending);
-  $("points").placeholder = override ? "" : changes.length ? points(Math.min(Math.max(sum, 0), pending)) : "";
-  $("range").textContent = override && span[0] ? `from ${points(span[0])} to 0` : `of ${points(override ? span[1] : pending)}`;
-  $("beside-points").textContent = override
-    ? pending < span[1] - span[0] ? `The checks gave ${points(automatic)}.` : ""
-    : pending < span[1] ? `The checks gave ${points(automatic)} of the other ${points(span[1] - pending)}.` : "";
-  $("override").disabled = !pending;
+  const [low, high] = range();
+  form.chosen = form.chosen.filter((id) => comments.some((comment) => comment.id === id));
+  $("points").placeholder = override || !form.chosen.length ? "" : points(countedPoints());
+  $("range").textContent = low ? `from ${points(low)} to ${points(high)}` : `of ${points(high)}`;
+  $("beside-points").textContent = (form.suggested ? "Filled in as for an equal answer. " : "") + automaticPart();
+  render($("parts"), [low, high], () => partMarks(low, high).map((amount) => button(points(amount), () => setPoints(amount))));
+  $("override").disabled = !answer.pending;
   $("reason").hidden = !override;
-  const equal = state.group.members.length;
-  $("equal").hidden = equal < 2 || override;
-  $("equal").lastElementChild.textContent = `Mark all ${equal} equal answers`;
-  $("unmark").disabled = !decision;
+  $("equal").hidden = members.length < 2 || override;
+  $("equal").lastElementChild.textContent = `Mark all ${members.length} equal answers`;
+  $("note-for").textContent = members[0].label;
+  $("recipients").textContent = students(recipients().length);
+  $("take-back").disabled = !answer.decision;
   showComments();
 }
 
-function decided() {
-  const override = $("override").checked;
-  const reason = override ? $("reason").value.trim() : "";
-  return { points: number($("points").value), comments: state.chosen, note: $("note").value.trim(), override, reason };
+// What the ticked comments give: down from full marks, or up from 0 if any of them is a plus.
+function countedPoints() {
+  const { comments, answer } = state.shown;
+  const changes = comments.filter(({ id }) => form.chosen.includes(id)).map((comment) => comment.points);
+  const start = changes.some((change) => change > 0) ? 0 : answer.pending;
+  const sum = changes.reduce((total, change) => total + change, start);
+  return Math.min(Math.max(sum, 0), answer.pending);
 }
 
-async function save(decision) {
-  const [[student], ...others] = state.group.members;
-  const together = $("together").checked && !decision?.override;
-  const members = [[student, state.answer.version], ...(together ? others : [])];
+function automaticPart() {
+  const { pending, automatic, span } = state.shown.answer;
+  if (pending >= span[1] - span[0]) return "";
+  if ($("override").checked) return `The checks gave ${points(automatic)}.`;
+  return `The checks gave ${points(automatic)} of the other ${points(span[1] - pending)}.`;
+}
+
+// A row of round marks between the lowest and the highest. The buttons beside the box reach those between.
+function partMarks(low, high) {
+  const step = [0.25, 0.5, 1, 2, 5, 10, 20].find((each) => (high - low) / each <= 6) ?? (high - low) / 4;
+  const between = Array.from({ length: Math.ceil((high - low) / step) }, (_, place) => low + place * step);
+  return [...between, high];
+}
+
+function setPoints(amount) {
+  $("points").value = Math.round(amount * 100) / 100;
+  form.typingNumber = false;
+  focusAnswer();
+}
+
+function stepPoints(direction) {
+  const [low, high] = range();
+  const now = Number.parseFloat(($("points").value || $("points").placeholder).replace(",", ".")) || 0;
+  const step = high - low <= 2 ? 0.25 : 0.5;
+  setPoints(Math.min(Math.max(now + direction * step, low), high));
+}
+
+// Says at once if the points are not a number. The start of one, such as "-", is not yet a mistake.
+function checkPoints() {
   try {
-    $("problem").textContent = await post("mark", { question: state.queue.question, members, decision });
+    if (!/^[+−-]?[.,]?$/.test($("points").value)) number($("points").value);
+    warn("");
   } catch (error) {
-    if (!error.conflict) throw error;
-    state.also = student; // Even if the answer no longer waits.
-    await refresh(student, { keepDraft: true });
-    const now = state.answer.decision ? ` Its score is now ${points(state.group.score)}.` : "";
-    throw new Error(`${error.message}${now} Yours is not saved: look again, then save it, or press Esc to drop it.`);
+    warn(error.message);
   }
-  state.clean = typed();
-  state.last = { question: state.queue.question, student };
-  const more = members.length > 1 ? ` and ${members.length - 1} more` : "";
-  $("saved").textContent = `${decision ? "Saved" : "Taken back"}: ${state.queue.question} of ${state.group.label}${more}.`;
-  await loadQueue();
-  return student;
 }
 
-async function saveAndGoOn() {
-  const untouched = !dirty() && ["marked", "automatic"].includes(state.group.state);
-  if (!untouched && $("override").checked && !$("reason").value.trim()) $("reason").focus();
-  const student = untouched ? state.group.members[0][0] : await save(decided());
-  await show(nextWaiting(student) ?? neighbour(student, 1));
-}
-
-$("marking").addEventListener("submit", (event) => {
-  event.preventDefault();
-  act(saveAndGoOn);
-});
-$("full").addEventListener("click", () =>
-  act(() => {
-    $("points").value = $("override").checked ? state.answer.span[1] : state.answer.pending;
-    return saveAndGoOn();
-  }),
-);
-$("unmark").addEventListener("click", () => act(async () => show(groupOf(await save(null)))));
-$("override").addEventListener("change", () => {
-  $("points").value = "";
-  showForm();
+$("less").addEventListener("click", () => stepPoints(-1));
+$("more").addEventListener("click", () => stepPoints(1));
+$("points").addEventListener("input", checkPoints);
+$("points").addEventListener("mousedown", (event) => {
+  if (document.activeElement === $("points")) return;
+  event.preventDefault(); // What is typed next replaces the points, and does not join them.
   $("points").focus();
+  $("points").select();
 });
-addEventListener("beforeunload", (event) => dirty() && event.preventDefault());
+$("together").addEventListener("change", showForm);
+$("override").addEventListener("change", () => {
+  setDraft({ ...draft(), text: "" });
+  focusAnswer();
+});

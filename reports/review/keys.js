@@ -1,59 +1,145 @@
-// The box for points takes only numbers, so letters are free to be commands while the cursor is in it.
-function stepQuestion(step) {
-  const option = $("question").options[$("question").selectedIndex + step];
-  if (option) toQuestion(option.value);
+// The keyboard. In a text box, every key is text. Outside one, digits type the points and letters are commands.
+//
+// Someone may also start to write without going to a box. Keys with no pause between them make a *burst*, and a burst
+// that is no sensible row of commands is a word: it goes into the box for points, which says that it is no number.
+const TEXT_BOXES = "textarea, input:not([type=checkbox])";
+const DIGIT = /^[\d.,-]$/;
+
+// These change nothing, so they need not wait for the answer to be read.
+const LOOKING = { "/": () => $("find").focus(), h: () => $("hide").click(), m: () => $("model").click(), "?": () => $("help").click() };
+// These save the draft, if there is one.
+const LEAVING = {
+  j: () => toNeighbour(1),
+  k: () => toNeighbour(-1),
+  n: toNextWaiting,
+  b: toLastSaved,
+  "[": () => toOtherQuestion(-1),
+  "]": () => toOtherQuestion(1),
+};
+// These change the draft.
+const DRAFTING = { c: () => $("note").focus(), a: () => edit(null), v: () => $("override").click() };
+// These change a mark with one key, so they count only if they stand alone: "f" is full marks, and "four" is not.
+const ALONE = {
+  f: () => act(saveAndGoOn),
+  x: () => state.shown.answer.decision && takeBack(),
+  z: () => ($("reverse").hidden || $("reverse").firstElementChild.textContent !== "Undo" ? undo() : $("reverse").click()),
+};
+
+let burst = null;
+
+function continueBurst(time) {
+  const place = [state.shown?.question, state.shown?.student];
+  if (!burst?.waiting && (!burst || time - burst.time > Number(settings.pauseMs) || !same(burst.place, place))) {
+    const start = form.typingNumber ? $("points").value : "";
+    burst = { place, start, keys: "", before: state.shown && draft(), drafted: false, waiting: null };
+  }
+  burst.time = time;
 }
 
-const KEYS = {
-  j: () => go((student) => neighbour(student, 1)),
-  k: () => go((student) => neighbour(student, -1)),
-  n: () =>
-    go(async (student) => {
-      const elsewhere = state.queue.questions.find((each) => each.left);
-      return nextWaiting(student) ?? (elsewhere ? loadQueue(elsewhere.id) : groupOf(student));
-    }),
-  b: () => state.last && toQuestion(state.last.question, state.last.student),
-  "[": () => stepQuestion(-1),
-  "]": () => stepQuestion(1),
-  "/": () => $("find").focus(),
-  c: () => $("note").focus(),
-  ...Object.fromEntries(
-    Object.entries({ f: "full", x: "unmark", v: "override", a: "add", h: "hide", m: "model", "?": "help" }).map(
-      ([key, id]) => [key, () => $(id).click()],
-    ),
-  ),
-  Escape: () => {
-    $("problem").textContent = "";
-    fill(state.answer.decision);
-  },
-};
-KEYS.ArrowDown = KEYS.j;
-KEYS.ArrowUp = KEYS.k;
+// Ends the burst. A command that waited to see whether it stands alone is carried out, or with `cancel` is not.
+function endBurst({ cancel = false } = {}) {
+  const waiting = burst?.waiting;
+  burst = null;
+  if (!waiting) return;
+  clearTimeout(waiting.timer);
+  document.body.classList.remove("deciding");
+  if (!cancel) ALONE[waiting.key]();
+}
 
-let deafUntil = 0;
+const commentFor = (key) => state.shown?.comments[COMMENT_KEYS.indexOf(key)];
+
+function makesWord(key) {
+  if (burst.waiting) return true;
+  if (key in ALONE) return burst.keys !== "";
+  if (key in LEAVING) return burst.drafted;
+  if (key === "/") return form.typingNumber;
+  return !(DIGIT.test(key) || key in LOOKING || key in DRAFTING || commentFor(key));
+}
+
+// Takes back what the burst did as commands, and puts it in the box for points as the text that it is.
+function takeAsText(key) {
+  const { before, start, keys } = burst;
+  endBurst({ cancel: true });
+  setDraft({ ...before, text: start + keys + key });
+  $("points").focus();
+  $("points").setSelectionRange($("points").value.length, $("points").value.length);
+  checkPoints();
+}
+
+function typeDigit(key) {
+  $("points").value = (form.typingNumber ? $("points").value : "") + key;
+  form.typingNumber = true;
+  focusAnswer();
+  checkPoints();
+}
+
+// A key that would type a character, outside any text box.
+function pressCharacter(key, time) {
+  continueBurst(time);
+  const isWord = makesWord(key);
+  const harmless = key in LOOKING || key in LEAVING || key === "z" || (DIGIT.test(key) && form.typingNumber && !busy());
+  if ((isWord || !harmless || runsOn(time)) && !mayMark(time)) return endBurst({ cancel: true });
+  if (isWord) return takeAsText(key);
+  burst.keys += key;
+  if (DIGIT.test(key)) return typeDigit(key);
+  form.typingNumber = false;
+  if (key in ALONE) {
+    if (key === "f") fillFullMarks();
+    burst.waiting = { key, timer: setTimeout(endBurst, Number(settings.pauseMs)) };
+    document.body.classList.add("deciding");
+  } else if (commentFor(key)) {
+    burst.drafted = true;
+    toggle(commentFor(key));
+  } else {
+    burst.drafted ||= key in DRAFTING;
+    (LOOKING[key] ?? LEAVING[key] ?? DRAFTING[key])();
+  }
+  if (conflict) showConflict();
+}
+
+// Enter saves. In a box for several lines it starts a new one, and saves with Ctrl.
+function pressEnter(event) {
+  const { target } = event;
+  const forced = event.ctrlKey || event.metaKey;
+  if (target.matches("textarea") && !forced) return;
+  if (target.matches("button, a, summary, select") && !forced) return event.repeat && event.preventDefault();
+  event.preventDefault();
+  if (event.repeat) return;
+  if (target.closest("#editor")) editor.requestSubmit();
+  else if (target === $("find")) $("find").value.trim() && $("groups").querySelector("button")?.click();
+  else if (burst?.waiting) endBurst();
+  else if (mayMark(event.timeStamp)) act(saveAndGoOn);
+  burst = null;
+}
+
+// Esc leaves a box for words, and otherwise drops the draft.
+function pressEscape(event) {
+  endBurst({ cancel: true });
+  if (event.target.matches(TEXT_BOXES) && event.target !== $("points")) focusAnswer();
+  else if (state.shown && !busy()) dropDraft();
+}
+
 addEventListener("keydown", (event) => {
   const { key, target } = event;
-  const writing = target.matches("textarea, #reason, #find, dialog *");
-  if (event.isComposing) return;
-  if ((busy() || event.timeStamp < deafUntil) && !writing && !event.ctrlKey && !event.metaKey) {
-    if (/^[\d.,-]$/.test(key)) deafUntil = event.timeStamp + 700; // Of "3.5", the ".5" must not get through alone.
-    return event.preventDefault();
+  if (event.isComposing || $("keys").open) return;
+  if (key === "Enter") return pressEnter(event);
+  if ($("editor").open) return;
+  if (key === "Escape") return pressEscape(event);
+  // Some keyboards type brackets with AltGr, which counts as Ctrl and Alt together, or with Alt alone.
+  const shortcut = event.metaKey || (event.ctrlKey !== event.altKey && !"[]".includes(key));
+  if (target.matches(TEXT_BOXES) || shortcut) return;
+  if (key === "Backspace" && state.shown) {
+    const waiting = burst?.waiting && burst.before;
+    endBurst({ cancel: true });
+    if (waiting) setDraft(waiting);
+    else if (form.typingNumber) $("points").value = $("points").value.slice(0, -1);
+    return;
   }
-  if (key === "Enter" && event.repeat) return event.preventDefault();
-  if (key === "Enter" && target.matches("textarea") && !event.shiftKey) {
-    event.preventDefault();
-    return target.form.requestSubmit();
-  }
-  if (target.closest("dialog")) return;
-  if (key === "Enter" && target === $("find")) return $("groups").querySelector("button")?.click();
-  if (key === "Escape" && writing) return $("points").focus();
-  // Some keyboards type brackets with AltGr, which counts as Ctrl and Alt together.
-  if (writing || event.metaKey || (event.ctrlKey !== event.altKey && !"[]".includes(key))) return;
-  if (/^[\d.,-]$/.test(key)) return target === $("points") || $("points").select();
-  if (key.startsWith("Arrow") && target !== $("points")) return;
-  const comment = key.length === 1 && state.queue?.comments[COMMENT_KEYS.indexOf(key)];
-  if (!comment && !Object.hasOwn(KEYS, key)) return;
+  const inBurst = form.typingNumber || event.timeStamp - burst?.time <= Number(settings.pauseMs);
+  if ([...key].length > 1 || (key === " " && !inBurst)) return; // Space scrolls, or presses what has the focus.
   event.preventDefault();
-  if (!event.repeat || "jk".includes(key) || key.startsWith("Arrow")) comment ? toggle(comment) : KEYS[key]();
+  if (!event.repeat || key === "j" || key === "k") pressCharacter(key, event.timeStamp);
 });
+addEventListener("pointerdown", () => endBurst({ cancel: true }));
 $("help").addEventListener("click", () => $("keys").showModal());
+$("keys").addEventListener("close", focusAnswer);

@@ -159,7 +159,7 @@ grader.cli.app({[*map(str, arguments), str(killed)]})
         tmp_path, {"marks.csv": "student,question,mark\n" + "".join(f"{n},why,{d.points}\n" for n, d in given.items())}
     )
     for out in (killed, calm):  # It also confirms a mark that was given just before its submission was replaced.
-        assert grader("marks", out, "--in", tmp_path / "marks.csv").returncode == 0
+        assert grader("marks", out, "--in", tmp_path / "marks.csv", "--replace").returncode == 0
     ours, theirs = (
         {path.name: path.read_bytes() for path in (*out.glob("*/*"), out / "grades.csv")} for out in (killed, calm)
     )

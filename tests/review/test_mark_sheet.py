@@ -15,7 +15,8 @@ from grader.gradebook.editing import editing
 from grader.gradebook.hand_marks import Comment, Decision
 from grader.refusal import Refusal
 from grader.reporting import Publisher
-from grader.review.sheet import mark_sheet, take_marks
+from grader.review.sheet_marks import take_marks
+from grader.review.sheet_rows import mark_sheet
 
 
 @pytest.fixture
@@ -35,8 +36,8 @@ def filled(text, typed):
     return [list(rows[0]), *(list((row | typed.get((row["student"], row["question"]), {})).values()) for row in rows)]
 
 
-def take(store, content, name="marks.csv"):
-    return take_marks(store, write(store.folder.parent, {name: content}) / name)
+def take(store, content, name="marks.csv", replace=False):
+    return take_marks(store, write(store.folder.parent, {name: content}) / name, replace).marks
 
 
 def score(store, student, question):
@@ -124,11 +125,39 @@ def test_an_old_sheet_undoes_nothing(store):
     for student in (ADA, BO, DI):
         give(store, student, "why", Decision(2))
     for mark, news in ((3, 1), (3, 0), (4, 1)):  # One's own sheet may be corrected and read again.
-        assert take(store, as_csv(filled(old, {(CY, "why"): {"mark": mark}}))) == news
+        assert take(store, as_csv(filled(old, {(CY, "why"): {"mark": mark, "marker": "Cy"}}))) == news
     assert [score(store, student, "why") for student in (ADA, BO, CY)] == [2, 2, 4]
-    with pytest.raises(Refusal, match="has changed since this sheet was written"):
+    with pytest.raises(Refusal, match="gives Bo Chen_12-7 5 for why, but Ann gave 2"):
         take(store, as_csv(filled(old, {(BO, "why"): {"mark": 5}})))
     assert take(store, as_csv(filled(old, {(BO, "why"): {"mark": 5, "stamp": ""}}))) == 1
+
+
+@pytest.mark.parametrize(("first", "second"), [("", ""), ("Ann", "Bo")])
+def test_a_second_markers_copy_is_refused_with_both_marks(store, first, second):
+    sheet = "".join(mark_sheet(store, False))
+    ours = as_csv(filled(sheet, {(ADA, "why"): {"mark": 5, "comment": "Good.", "marker": first}}))
+    assert take(store, ours) == 1
+    with pytest.raises(Refusal, match=r"row 2: This row gives Ada Byron_11-7 1 for why, but .* gave 5 \(“Good.”\)"):
+        take(store, as_csv(filled(sheet, {(ADA, "why"): {"mark": 1, "marker": second}})))
+    give(store, ADA, "why", Decision(4))
+    assert take(store, ours) == 0, "a row that was taken before undoes no later mark"
+
+
+def test_a_sheet_of_ones_own_replaces_a_mark_only_when_told_to(store):
+    give(store, ADA, "why", Decision(4, note="Two\nlines"))
+    sheet = f"student,question,mark,comment\n{ADA},why,2,Two lines\n"
+    with pytest.raises(Refusal, match=r"2 .* but Ann gave 4 .* Pass --replace"):
+        take(store, sheet)
+    assert take(store, sheet, replace=True) == 1
+    assert store.mark(ADA, "why").decision == Decision(2, note="Two\nlines")
+
+
+def test_a_question_named_like_a_total_keeps_its_rows(week):
+    week.edit(('Question("why"', 'Question("median"'))
+    write(week.out.parent / "numbered" / "20231234", work())
+    assert grader("grade", "demo", "numbered", "--out", "other", cwd=week.out.parent).returncode == 0
+    with Store.open(week.out.parent / "other") as store:
+        assert take(store, "student,question,mark\n20231234,median,3\n") == 1
 
 
 @pytest.mark.parametrize(

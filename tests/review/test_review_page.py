@@ -1,4 +1,4 @@
-"""`grader review` in a real browser, and what its server refuses."""
+"""A whole class through `grader review`, how answers are shown, and what the server refuses."""
 
 import contextlib
 import html.parser
@@ -6,16 +6,14 @@ import http.client
 import json
 import re
 import shutil
-import signal
-import subprocess
-import sys
 from urllib.parse import quote, urlsplit
 
 import pytest
-from essays import ADA, ATTACK, BO, CLASS, CY, DI, ON_TIME, week_in, work
+from essays import ADA, ATTACK, BO, CLASS, CY, DI, week_in, work
 from hand_marking import give
 from hypothesis import given
 from hypothesis import strategies as st
+from tabs import ChromiumTab, served
 
 from grader.gradebook import Store
 from grader.gradebook.hand_marks import Decision
@@ -23,34 +21,12 @@ from grader.review.prose import rendered
 from grader.review.queues import Queues
 
 
-@contextlib.contextmanager
-def served(out):
-    command = [sys.executable, "-P", "-m", "grader", "review", out]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield next(found[0] for line in process.stdout if (found := re.search(r"http://\S+", line)))
-        finally:
-            process.send_signal(signal.SIGTERM)
-
-
-class Tab:
-    def __init__(self, browser, address):
-        self.page, self.events = browser.new_page(), []
-        self.page.on("request", lambda request: self.events.extend(re.findall(r"^https?://([^:/]+)", request.url)))
-        self.page.on("pageerror", lambda error: self.events.append(str(error)))
-        self.page.on("dialog", lambda dialog: (self.events.append("dialog"), dialog.dismiss()))
-        self.page.goto(address)
-        self.press()
-
-    def press(self, *keys):
-        """A key of several characters, unless it is a key's name, is text to type."""
-        for key in (*keys, None):
-            self.page.wait_for_selector("body[aria-busy=false]")
-            if key:
-                (self.page.keyboard.press if key in ("Enter", "Tab", "Escape") else self.page.keyboard.type)(key)
-
-    def __getitem__(self, selector):
-        return self.page.inner_text(selector)
+def watched(browser, address):
+    """Open a tab, and list the hosts that it asks and the dialogs that it opens."""
+    tab, events = ChromiumTab(browser, address).begin(), []
+    tab.page.on("request", lambda request: events.extend(re.findall(r"^https?://([^:/]+)", request.url)))
+    tab.page.on("dialog", lambda dialog: (events.append("dialog"), dialog.dismiss()))
+    return tab, events
 
 
 @pytest.fixture
@@ -61,8 +37,8 @@ def week(tmp_path, tmp_path_factory):
 def test_a_class_is_marked_from_the_keyboard_and_the_totals_follow(browser, week):
     (week.out.parent / "download.zip").unlink()
     shutil.rmtree(week.out.parent / "reference")
-    with served(week.out) as address:
-        tab = Tab(browser, address)
+    with served(week.out) as [address]:
+        tab, events = watched(browser, address)
         assert (tab["#who"], tab["#left"]) == ("Ada Byron and 1 more", "4 left, 3 different")
         assert tab.page.locator("#answer math msup").count() == 1
         assert "2*3*4" in tab["#answer .prose"] and "The model answer." in tab["#reference"]
@@ -76,7 +52,7 @@ def test_a_class_is_marked_from_the_keyboard_and_the_totals_follow(browser, week
         assert "Di Eze" in tab["#answer"]
         tab.press("h")
         assert not re.search("Eze|Byron|Dunn", tab["body"])
-        tab.press("h", "q", "c", "Why 1+1?", "Enter")
+        tab.press("h", "q", "c", "Why 1+1?", "Control+Enter")
         assert week.question(DI, "why")["messages"] == ["Off the point.", "Why 1+1?"]
         tab.page.click("#comments >> text=Edit")
         tab.page.fill("#editor [name=points]", "-4")
@@ -94,15 +70,15 @@ def test_a_class_is_marked_from_the_keyboard_and_the_totals_follow(browser, week
         tab.press("3", "Enter")
         assert (tab["#left"], tab["#class-total"]) == ("All is marked.", "4 of 4 students complete · mean 12.25")
 
-        tab.page.click("#marks >> text=sum")
+        tab.click("#marks >> text=sum")
         tab.press("3.5", "Enter")
         assert "needs a reason" in tab["#problem"]
         tab.press("By luck.", "Enter", "b")
-        assert tab["#total"] == "Total 18 of 20"
+        assert tab["#total"] == "Total 18 of 20" and tab["#who"] == "Ada Byron"
         assert "The automatic mark was 4. By luck." in week.page(ADA)
         tab.press("x")
         assert tab["#total"] == "Total 18.5 of 20"
-        assert set(tab.events) == {"127.0.0.1"}
+        assert set(events) == {"127.0.0.1"} and not tab.js("window.errors")
         tab.page.close()
     assert week.scores() == {ADA: "18.5", BO: "10.5", CY: "9", DI: "11"}
     assert set(week.scores("pending").values()) == {"0"}
@@ -119,35 +95,11 @@ def test_a_class_is_marked_from_the_keyboard_and_the_totals_follow(browser, week
         assert page.locator(".sortable tbody tr:visible td").all_inner_texts()[:4] == ["10.5", "0", "2", "14.5"]
 
 
-def test_two_tabs_and_a_regrade_lose_nothing(browser, week):
-    with served(week.out) as address:
-        one, two = Tab(browser, address), Tab(browser, address)
-        one.page.uncheck("#together")
-        one.press("4", "Enter")
-        assert one["#who"] == "Bo Chen" and one.page.input_value("#points") == "4", "an equal answer's mark is offered"
-        two.press("2", "c", "Mine.", "Enter")
-        assert "changed meanwhile" in two["#problem"] and "now 4" in two["#problem"]
-        assert (two.page.input_value("#note"), week.question(ADA, "why")["score"]) == ("Mine.", 4)
-        two.press("Enter")
-        assert [week.question(student, "why")["score"] for student in (ADA, BO)] == [2, 0]
-
-        week.download(CLASS | dict.fromkeys(("Ada Byron", "Bo Chen"), (ON_TIME, work("Thought again."))))
-        week.grade()
-        one.press("Enter")
-        assert "changed meanwhile" in one["#problem"] and "Thought again." in one["#answer"]
-        one.press("k")
-        assert "The submission has changed" in one["#answer .warning"]
-        one.press("Enter")
-        one.page.close()
-        two.page.close()
-    assert (week.scores("why")[ADA], week.scores("attention")[ADA]) == ("2", "")
-
-
 def test_namesakes_can_be_told_apart_and_found_by_id(browser, week):
     roster = week.out.parent / "roster.csv"
     roster.write_text(f"folder,name\n{CY},Wei Li\n{DI},Wei Li\n")
-    with served(week.grade("--roster", roster).out) as address:
-        tab = Tab(browser, address)
+    with served(week.grade("--roster", roster).out) as [address]:
+        tab = ChromiumTab(browser, address).begin()
         tab.press("/", "14-7", "Enter")
         assert tab["#who"] == f"Wei Li ({DI})"
         tab.press("2", "Enter", "h")
@@ -162,15 +114,18 @@ def test_a_page_is_sent_only_what_has_changed(week):
         first = queues.queue("why", 0, False)
         give(store, CY, "why", Decision(3))
         marked = queues.queue("why", first.revision, False)
-        assert (len(first.seats), list(marked.seats), marked.seats[CY].decision) == (4, [CY], Decision(3))
+        assert (len(first.answers), list(marked.answers), marked.answers[CY].decision) == (4, [CY], Decision(3))
         week.download({name: CLASS[name] for name in ("Ada Byron", "Cy Dunn")})
         week.grade()
-        assert [id for id, seat in queues.queue("why", marked.revision, False).seats.items() if not seat] == [DI, BO]
+        assert [id for id, listed in queues.queue("why", marked.revision, False).answers.items() if not listed] == [
+            DI,
+            BO,
+        ]
         assert queues.queue("why", 0, False) == Queues(store).queue("why", 0, False)
 
 
 def test_only_its_own_page_gets_an_answer(week):
-    with served(week.out) as address:
+    with served(week.out) as [address]:
         url = urlsplit(address)
         token = {"X-Token": url.query.removeprefix("token=")}
 
@@ -194,7 +149,7 @@ def test_only_its_own_page_gets_an_answer(week):
             ("/api/mark", token | {"Origin": "http://127.0.0.1:1"}, mark, 403),
             ("/api/mark", token, mark | {"decision": {"points": "many"}}, 400),
             (file, {}, None, 200),
-            (file.replace("report.pdf", "main.py"), {}, None, 403),
+            (file[:-1], {}, None, 403),
             (answer["feedback"], {}, None, 200),
             (f"{pages}gradebook.sqlite", {}, None, 404),
             ("/pages/guess/index.html", {}, None, 403),
