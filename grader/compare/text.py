@@ -44,7 +44,9 @@ def compare_tokens(
     difference = compare(own, wanted, tolerance, context)
     if difference is None or difference.index is None:
         return difference
-    slack = np.reshape([_dropped(*pair) for pair in zip(seen.flat, expected.flat, strict=True)], expected.shape)
+    coarsest = largest_float(wanted) / 10 ** (tolerance.fewest_digits - 1)
+    pairs = zip(seen.flat, expected.flat, strict=True)
+    slack = np.reshape([_dropped(token, other, coarsest) for token, other in pairs], expected.shape)
     if slack.any():
         difference = compare(own, wanted, tolerance, replace(context, slack=slack))
     if difference and not difference.doubt and _only_lacks_rounding(seen, expected):
@@ -59,14 +61,20 @@ def _numbers(tokens: Tokens, integers: Sequence[bool]) -> NDArray[Any]:
     return np.array(numbers, dtype=object if any(integers) else None).reshape(tokens.shape)
 
 
-def _dropped(seen: str, expected: str) -> float:
-    """Return how much of the difference between two tokens the mere printing of one of them explains."""
+def _dropped(seen: str, expected: str, coarsest: float) -> float:
+    """Return how much of the difference between two tokens the mere printing of one of them explains.
+
+    `coarsest` is the worth of a last digit that leaves the answer's largest entry enough significant ones.
+    """
     own, wanted = written_digits(seen), written_digits(expected)
     if own is None or wanted is None or is_whole(expected):
         return 0
     (own_digits, own_place), (digits, place) = own, wanted
     if is_whole(seen) and own_digits >= _USUAL_DIGITS:
         return 0.5
+    # pandas chooses a notation for each column, so that a table's entries are not all rounded alike.
+    if place < own_place <= -_USUAL_DIGITS and 10.0**own_place <= coarsest:
+        return 0.5 * 10.0**own_place
     # A short number such as 2.5 or 19.99 is exact, or rounded because the task says so.
     if is_scientific(expected):
         is_cut = digits >= 4

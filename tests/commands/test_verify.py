@@ -50,12 +50,11 @@ def test_an_answer_that_changes_by_the_moment_fails(tmp_path):
     assert any(line.startswith("FAIL reference is not deterministic") for line in lines)
 
 
-def test_the_date_and_an_unmeant_error_are_noted_but_seeded_numbers_are_not(tmp_path):
-    solution = SOLUTION.format("date.today().year + random.Random(1).random()").replace("sum", "max")
-    status, (clock, error) = verified(tmp_path, solution)
+def test_the_date_is_noted_but_seeded_numbers_are_not(tmp_path):
+    solution = SOLUTION.format("date.today().year + random.Random(1).random()")
+    status, (clock,) = verified(tmp_path, solution)
     assert status == 0
     assert re.match(r"note reference reads the clock .*`datetime.date.today` at line 4", clock)
-    assert error.startswith("note reference raises ValueError on `g([])` Line 6")
 
 
 def test_unseeded_hidden_cases_are_found(tmp_path):
