@@ -21,11 +21,14 @@ from grader.observation import (
     Figure,
     Observation,
     Print,
+    Redirected,
+    Refused,
     Returned,
     Stop,
     Stored,
     Timing,
     Use,
+    UsedRandom,
     Variable,
     Warned,
 )
@@ -36,7 +39,21 @@ _MAX_EVENTS = 50_000
 _SHORTEST_MEASURED = 0.05
 
 _decoder = msgspec.json.Decoder(
-    Begin | Call | Cell | Crash | Figure | Drift | Print | Returned | Stop | Stored | Use | Warned
+    Begin
+    | Call
+    | Cell
+    | Crash
+    | Figure
+    | Drift
+    | Print
+    | Redirected
+    | Refused
+    | Returned
+    | Stop
+    | Stored
+    | Use
+    | UsedRandom
+    | Warned
 )
 _E = TypeVar("_E")
 
@@ -85,6 +102,8 @@ class RawOutput:
             figures=_only(own, Figure),
             calls=_only(own, Call),
             warnings=_only(own, Warned),
+            redirects=_only(own, Redirected),
+            used_random=bool(_only(own, UsedRandom)),
             returned=returned,
         )
 
@@ -116,6 +135,9 @@ class RawOutput:
             warnings=self.only(Warned),
             variables=tuple(self._variables()),
             uses=self.only(Use),
+            redirects=self.only(Redirected),
+            refusals=self.only(Refused),
+            used_random=bool(self.only(UsedRandom)),
             timing=timing_of({"": self.seconds}),
         )
 

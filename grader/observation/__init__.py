@@ -1,6 +1,20 @@
 """What a run did, as plain data. Checks import this, and not the machinery that makes runs."""
 
-from .events import Call, Crash, Drift, Ending, Place, Plain, Print, Stack, Stop, Warned
+from .events import (
+    Call,
+    Crash,
+    Drift,
+    Ending,
+    Place,
+    Plain,
+    Print,
+    Redirected,
+    Refused,
+    Stack,
+    Stop,
+    UsedRandom,
+    Warned,
+)
 from .figures import Axes, Axis, Box, Figure, Grid, Series, Slice, drawing_type, picture_type
 from .observation import UNTIMED, Observation
 from .steps import Begin, Cell, Step
@@ -24,6 +38,8 @@ __all__ = [
     "Place",
     "Plain",
     "Print",
+    "Redirected",
+    "Refused",
     "Returned",
     "Series",
     "Slice",
@@ -34,6 +50,7 @@ __all__ = [
     "TimeOut",
     "Timing",
     "Use",
+    "UsedRandom",
     "Variable",
     "Warned",
     "decoded",

@@ -10,6 +10,8 @@ import msgspec
 
 Ending = Literal["exit", "crash", "signal", "time", "wall", "memory", "output", "disk", "threads"]
 """How a run ended: by itself, by an error, by a signal, or at the limit of that name."""
+Refusal = Literal["", "network", "processes", "files", "machine", "moves", "shell", "system"]
+"""The kinds of things that the sandbox refuses, and a student's own machine allows."""
 
 # The record is untrusted, so its texts and numbers are bounded.
 Name = Annotated[str, msgspec.Meta(max_length=2000)]
@@ -72,6 +74,25 @@ class Crash(Event, frozen=True):
     """No `raise` or `assert` in the work's own files made it."""
     version_in_doubt: bool = False
     """Set by the grader, if the error may come from that library's version and other versions did not show it."""
+    refused: Refusal = ""
+    """What the sandbox refused, if that is what led to the error."""
+
+
+class Refused(Event, frozen=True):
+    """The code caught an error that came from a refusal of the sandbox, and printed something about it."""
+
+    kind: Refusal
+
+
+class Redirected(Event, frozen=True):
+    """A read of a missing path, which got the input with the same last part."""
+
+    asked: Name
+    given: Name
+
+
+class UsedRandom(Event, frozen=True):
+    """The run has seeded a random generator, or drawn from one."""
 
 
 class Warned(Event, frozen=True):

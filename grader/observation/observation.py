@@ -1,6 +1,6 @@
 """The observation: all that one run did."""
 
-from .events import Call, Crash, Drift, Ending, Plain, Print, Stack, Warned
+from .events import Call, Crash, Drift, Ending, Plain, Print, Redirected, Refused, Stack, Warned
 from .figures import Figure
 from .steps import Cell
 from .timing import TimeOut, Timing
@@ -33,6 +33,10 @@ class Observation(Plain, frozen=True):
     variables: tuple[Variable, ...] = ()
     uses: tuple[Use, ...] = ()
     returned: tuple[Returned, ...] = ()
+    redirects: tuple[Redirected, ...] = ()
+    refusals: tuple[Refused, ...] = ()
+    used_random: bool = False
+    """It is the first in its process to use one of Python's random generators, numpy's or torch's, seeded or not."""
     shared: bool = False
     """Other runs of the script came before it in its process, so it must not cost a point unconfirmed."""
     timing: Timing = UNTIMED

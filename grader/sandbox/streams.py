@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from . import record
+from .recorders import refusals
 
 _TRACED_LINES = 2000
 _KEPT_OUTPUT = 16_000
@@ -68,6 +69,8 @@ class _Capped(io.RawIOBase):
         if self.captured:
             self.captured.add(data)
             return len(data)
+        if sys.exception():
+            refusals.report_if_handling_one()
         if self._trace and self._last_traced_line < self._line < _TRACED_LINES and data.strip():
             self._last_traced_line = self._line + data.lstrip(b"\n").count(b"\n")
             record.emit("Print", first=self._line, stack=record.stack())

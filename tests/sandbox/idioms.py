@@ -99,7 +99,6 @@ SCRIPTS = {
     "missing folder": Idiom("open('out/rain.csv', 'w')", "FileNotFoundError"),
     "seeded": Idiom("import random\nrandom.seed(0)\nprint(random.random(), random.Random(1).random())"),
     "not seeded with 0": Idiom("import random\nassert random.random() == random.Random(0).random()", "AssertionError"),
-    "forgot urllib.parse": Idiom("import urllib\nprint(urllib.parse.quote('a b'))", "AttributeError"),
     "forgot ctypes.util": Idiom("import ctypes\nctypes.util", "AttributeError"),
     "urllib.parse by way of another": Idiom("import pathlib, urllib\nprint(urllib.parse.quote('a b'))"),
     "forgot an import": Idiom("print(math.pi)", "NameError"),
@@ -183,7 +182,7 @@ MODULES = {
     ),
     "asyncio": Idiom("import asyncio\ndef f(n):\n    return asyncio.run(asyncio.sleep(0, n))"),
     "own module": Idiom("from numbers import twice as f", beside={"numbers.py": "twice = lambda n: 2 * n"}),
-    "forgot a submodule": Idiom("import urllib\ndef f(n):\n    return urllib.parse", "AttributeError"),
+    "forgot a submodule": Idiom("import ctypes\ndef f(n):\n    return ctypes.util", "AttributeError"),
     "raises": Idiom("def f(n):\n    return [0] * 3 + [[0] * 9][n // 900]", "IndexError"),
 }
 

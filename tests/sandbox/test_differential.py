@@ -102,7 +102,7 @@ def test_script(name, both_ways, variables, tmp_path):
     (fast,), (slow,) = both_ways(files, Script("main.py", stdin=TYPED))
     assert graded_script(fast) == graded_script(slow) == plain
     assert [figure.axes for figure in fast.figures] == [figure.axes for figure in slow.figures]
-    assert (fast.crash, fast.prints) == (slow.crash, slow.prints)
+    assert (fast.prints, fast.stderr, fast.used_random) == (slow.prints, slow.stderr, slow.used_random)
 
 
 @pytest.mark.parametrize("name", SCRIPTS_WITH_A_HIDDEN_RUN)

@@ -24,6 +24,8 @@ SCRIPTS = {
     "database-outside": ("import sqlite3; sqlite3.connect(OUTSIDE)", "review", "only its own folder"),
     "own-words": ("try: open(OUTSIDE, 'w')\nexcept OSError: raise ValueError('no log')", "review", "own folder"),
     "gives-up": ("try: open(OUTSIDE, 'w')\nexcept OSError: exit('no log')", "review", "own folder"),
+    "catches-all": ("try: open(OUTSIDE, 'w')\nexcept Exception as e: print(e); exit()", "review", "own folder"),
+    "goes-on": ("try: open(OUTSIDE, 'w')\nexcept OSError: print('no log')", "pass", ""),
     "handled-and-then-wrong": ("try: open(OUTSIDE, 'w')\nexcept OSError: pass\n1 / 0", "fail", "ZeroDivisionError"),
     "own-error": ("raise PermissionError('not yours')", "fail", "not yours"),
     "own-folder": ("import os; os.mkdir('shut', 0o500); open('shut/a', 'w')", "fail", "PermissionError"),
@@ -31,8 +33,12 @@ SCRIPTS = {
 NOTEBOOKS = {
     "missing-extension": (["%load_ext no_such_thing\n%its_magic\n" + FUNCTION], "review", "no_such_thing"),
     "unused-extension": (["%load_ext no_such_thing\n" + FUNCTION], "pass", ""),
-    "shell": (["!mkdir out", "import os\nos.rmdir('work.ipynb/out')\n" + FUNCTION], "review", ""),
-    "stack-overflow": (["import sys\nsys.setrecursionlimit(10**8)\ndef f(n):\n    return max(map(f, [n]))"], "fail", ""),
+    "shell": (["!mkdir out", "import os\nos.rmdir('out')\n" + FUNCTION], "review", ""),
+    "stack-overflow": (
+        ["import sys\nsys.setrecursionlimit(10**8)\ndef f(n):\n    return max(map(f, [n]))"],
+        "fail",
+        "",
+    ),
     "much-plotting": (
         ["import matplotlib.pyplot as plt, numpy as np"]
         + ["for k in range(6):\n    plt.plot(np.random.rand(45_000), np.random.rand(45_000), ',')"] * 4

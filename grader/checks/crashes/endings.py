@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from grader.execution import Calls, Limits, Run
 from grader.execution.languages import language_of_error
+from grader.execution.languages.python.grader_faults import explain_refusal
 from grader.execution.languages.wording import at_line
 from grader.finding import Cause, Finding, quoted
-from grader.observation import Cell, Crash, Observation, Stack, Step, TimeOut
+from grader.observation import Cell, Crash, Observation, Refused, Stack, Step, TimeOut
 
 from .limits import explain_limit
 
@@ -18,10 +19,11 @@ def explain_exit(seen: Observation, run: Run) -> Finding | None:
         return None
     if finding := _explain_ending("Your program", seen.ending, seen.crash, seen.stopped_at, run.limits, seen.time_out):
         return finding
-    if seen.status > 0:
-        message = f"Your program exited with status {seen.status}."
-    else:
-        message = f"Your program was ended by {_signal_name(-seen.status)}."
+    if seen.status < 0:
+        return _explain_signal("Your program", f"was ended by {_signal_name(-seen.status)}")
+    if seen.refusals:
+        return _explain_caught_refusal(seen.refusals[-1])
+    message = f"Your program exited with status {seen.status}."
     if seen.stderr.strip():
         message += f" Its last message was {quoted(seen.stderr.splitlines()[-1], 160)}."
     return Finding(0, message, advice=f"Try `{run.command}` yourself.", gist="your program stopped early")
@@ -34,6 +36,8 @@ def explain_step(step: Step, who: str, run: Run) -> Finding | None:
     stack = step.stopped_at
     if finding := _explain_ending(who, step.ending, step.crash, stack, run.limits, step.time_out):
         return finding
+    if step.ending == "signal":
+        return _explain_signal(who, "crashed the interpreter")
     message = f"{who} tried to end Python{at_line(stack)}."
     return Finding(0, message, advice="Remove any `exit()`.", gist="your code ended Python", stack=stack)
 
@@ -75,7 +79,22 @@ def unreached(what: str, seen: Observation, run: Run, advice: str, gist: str) ->
     """Return the finding for something that a run did not produce. It blames the early end, if there was one."""
     if early := explain_exit(seen, run):
         return early.but(message=f"{what} {early.message}", cause=Cause.STOPPED)
+    if seen.refusals:
+        refusal = _explain_caught_refusal(seen.refusals[-1])
+        return refusal.but(message=f"{what} {refusal.message}", cause=Cause.STOPPED)
     return Finding(0, what, advice=advice, gist=gist)
+
+
+def _explain_caught_refusal(refusal: Refused) -> Finding:
+    """Return the finding for code that gave up on an error which it would not have met at home."""
+    message = f"Your program caught an error{at_line(refusal.stack)}."
+    advice = explain_refusal(refusal.kind)
+    return Finding(None, message, advice=advice, gist="your code needs what the grader lacks", stack=refusal.stack)
+
+
+def _explain_signal(who: str, what: str) -> Finding:
+    advice = "The usual cause is a function that calls itself without end, once the limit on recursion is raised."
+    return Finding(0, f"{who} {what}.", advice=advice, gist="your code crashed the interpreter")
 
 
 def _missing_function(run: Calls) -> Finding:

@@ -54,7 +54,10 @@ def outcome(error: BaseException | None) -> dict[str, Any]:
     if error is None:
         return {}
     ending = next((name for kind, name in _ENDINGS if isinstance(error, kind)), "crash")
-    return {"ending": ending, "crash": {"event": "Crash", **crash(error)}}
+    fields = crash(error)
+    if ending == "exit" and fields["refused"]:  # The code gave up on what the sandbox refused.
+        ending = "crash"
+    return {"ending": ending, "crash": {"event": "Crash", **fields}}
 
 
 def versions() -> dict[str, str]:

@@ -4,7 +4,6 @@ import base64
 import contextlib
 import functools
 import io
-import math
 import os
 import sys
 from dataclasses import dataclass
@@ -26,8 +25,7 @@ _PICTURE_SUFFIXES = ("png", "jpg", "jpeg")
 # The grader reads only so much of a record, and figures must leave room for the events that come after them.
 _ROOM = 16 * 2**20
 _MOST_EVENTS = 10_000
-_BYTES_A_POINT = 44
-_THINNED_POINTS = 500
+_BYTES_A_VALUE = 22
 
 
 @dataclass
@@ -186,27 +184,25 @@ def _path_of(target: Any, options: dict[str, Any]) -> Path | None:
 
 
 def _emit(number: int, axes: list[dict[str, Any]], **fields: object) -> None:
-    """Write a figure's event. One that would take over half of the room left is thinned, and marked as cut."""
+    """Write a figure's event. One that would take over half of the room left is marked as unread, for a person."""
     global _events, _room
     _events += 1
     if _events > _MOST_EVENTS:
         return
-    if _size_of(axes) > _room / 2 or _events == _MOST_EVENTS:
-        axes = [{**each, "series": [_thinned(series) for series in each["series"]]} for each in axes]
-        fields["cut"] = True
-        if _size_of(axes) > _room / 2:
-            axes = []
+    if _count_values(axes) * _BYTES_A_VALUE > _room / 2 or _events == _MOST_EVENTS:
+        unread = {"series": [], "unread": ["a figure with this many points"]}
+        axes = [{"x": each["x"], "y": each["y"], "title": each["title"], **unread} for each in axes]
     _room -= record.emit("Figure", number=number, axes=axes, **fields)
 
 
-def _size_of(axes: list[dict[str, Any]]) -> int:
-    return sum(_BYTES_A_POINT * (len(series["x"]) + 2) for each in axes for series in each["series"])
-
-
-def _thinned(series: dict[str, Any]) -> dict[str, Any]:
-    step = max(math.ceil(len(series["x"]) / _THINNED_POINTS), 1)
-    marked = [index // step for index in series.get("marked", ()) if index % step == 0]
-    return {**series, "x": series["x"][::step], "y": series["y"][::step], "marked": marked}
+def _count_values(data: Any) -> int:
+    if isinstance(data, dict):
+        return sum(map(_count_values, data.values()))
+    if not isinstance(data, list | tuple):
+        return 1
+    if data and isinstance(data[0], dict):
+        return sum(map(_count_values, data))
+    return len(data)
 
 
 def _as_svg(figure: Any) -> bytes | None:

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import sys
 import traceback
 
 from .. import record
@@ -9,15 +10,25 @@ from .. import record
 _LONGEST_CHAIN = 10
 _REFUSALS = (errno.EPERM, errno.EACCES, errno.ENOSYS, errno.EXDEV, errno.ENOTSUP)
 _NETWORK = ("socket", "ssl", "http", "urllib", "urllib3", "requests")
-_PROCESSES = ("subprocess", "multiprocessing", "concurrent")
+_PROCESSES = ("subprocess", "multiprocessing")
+_MOST_REPORTED = 10
 
 _skipped_shell = False
+_reported = 0
 
 
 def note_skipped_shell() -> None:
     """Remember that a notebook's shell command was left out, which may have made or fetched a file."""
     global _skipped_shell
     _skipped_shell = True
+
+
+def report_if_handling_one() -> None:
+    """Record the refusal behind the error that is being handled, if any. Code that prints then is giving up on it."""
+    global _reported
+    if _reported < _MOST_REPORTED and (kind := behind(sys.exception())):
+        _reported += 1
+        record.emit("Refused", kind=kind, stack=record.stack())
 
 
 def behind(error: BaseException | None) -> str:
@@ -37,7 +48,7 @@ def behind(error: BaseException | None) -> str:
 def _kind_of(error: BaseException) -> str:
     if not isinstance(error, OSError):
         return _kind_by_message(error)
-    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__) if not record.is_sandboxes(frame)]
     package = str(frames[-1].f_globals.get("__name__")).partition(".")[0] if frames else ""
     if package in _NETWORK:
         return "network"

@@ -39,6 +39,10 @@ class _Display(DisplayHook):
     def write_output_prompt(self) -> None:
         """Leave out `Out[3]:`, which is no part of what the student printed."""
 
+    def write_format_data(self, format_dict: dict[str, str], md_dict: Any = None) -> None:
+        if "text/plain" in format_dict:
+            print(format_dict["text/plain"])
+
     def quiet(self) -> bool:
         """Tell whether the cell ends in a semicolon. IPython's own method looks in the history, which is off."""
         shell: Any = self.shell
