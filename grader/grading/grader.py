@@ -9,6 +9,7 @@ import msgspec
 from grader.checks import Check, Evidence, Finding
 from grader.checks.crashes import troubles
 from grader.execution import Observing, Run
+from grader.finding import quoted
 from grader.intake import Submission
 from grader.observation import Observation
 from grader.rubric import Assignment, Mistake, Question
@@ -75,7 +76,9 @@ class Grader:
         mistakes = self._matcher.mistakes_in(evidence, findings.losses()) if hints else []
         public = {run: each for run, each in seen.observed.items() if run.host is run and not run.hidden}
         result = self._result(seen.submission, findings, mistakes)
-        return GradedWork(msgspec.structs.replace(result, problems=_problems(public)), seen.submission, public)
+        notes = (*result.notes, *_notes_on_paths(seen.observed))
+        result = msgspec.structs.replace(result, problems=_problems(public), notes=notes)
+        return GradedWork(result, seen.submission, public)
 
     def not_graded(self, student: str, error: Exception) -> GradedWork:
         """Return the result of a student on whose work the grader failed."""
@@ -124,6 +127,15 @@ class Grader:
             changed_libraries=findings.changed_libraries(),
             notes=(*submission.notes, *submission.choices(self.assignment.files)),
         )
+
+
+def _notes_on_paths(observed: Mapping[Run, Observation]) -> list[str]:
+    """Say which inputs the code looked for in another place. What it asked for on a hidden run stays hidden."""
+    asked_for = {each.given: each.asked for run, seen in observed.items() if not run.hidden for each in seen.redirects}
+    return [
+        f"There is no {quoted(asked, 160)} here, so your code was given {quoted(given, 160)}. That costs nothing."
+        for given, asked in sorted(asked_for.items())[:_PROBLEMS_PER_RUN]
+    ]
 
 
 def _problems(public: Mapping[Run, Observation]) -> tuple[Finding, ...]:

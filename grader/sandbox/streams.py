@@ -69,7 +69,7 @@ class _Capped(io.RawIOBase):
         if self.captured:
             self.captured.add(data)
             return len(data)
-        if sys.exception():
+        if sys.exc_info()[1]:
             refusals.report_if_handling_one()
         if self._trace and self._last_traced_line < self._line < _TRACED_LINES and data.strip():
             self._last_traced_line = self._line + data.lstrip(b"\n").count(b"\n")

@@ -123,8 +123,8 @@ SCRIPTS = {
     "forgot pyplot": Idiom("import matplotlib\nmatplotlib.pyplot.plot([1])", "AttributeError"),
     "forgot PIL.Image": Idiom("import numpy, PIL\nPIL.Image.new('L', (1, 1))", "AttributeError"),
     "pandas": Idiom(
-        "import matplotlib, pandas as pd\nrain = pd.read_csv('rain.csv')\nprint(rain.describe())\nrain.to_csv('o.csv')\n"
-        "rain.plot(x='day')\nmatplotlib.pyplot.savefig('rain.png')"
+        "import matplotlib, pandas as pd\nrain = pd.read_csv('rain.csv')\nprint(rain.describe())\n"
+        "rain.to_csv('o.csv')\nrain.plot(x='day')\nmatplotlib.pyplot.savefig('rain.png')"
     ),
     "patches by way of pyplot": Idiom(
         PLOT + "import matplotlib as mpl\nprint(mpl.patches.Circle((0, 0)))\n"

@@ -26,7 +26,7 @@ def note_skipped_shell() -> None:
 def report_if_handling_one() -> None:
     """Record the refusal behind the error that is being handled, if any. Code that prints then is giving up on it."""
     global _reported
-    if _reported < _MOST_REPORTED and (kind := behind(sys.exception())):
+    if _reported < _MOST_REPORTED and (kind := behind(sys.exc_info()[1])):
         _reported += 1
         record.emit("Refused", kind=kind, stack=record.stack())
 
