@@ -12,17 +12,19 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from . import inputs
+from . import inputs, os_functions
 from .shortcuts import blank_pictures
 
 _real_open = builtins.open
 _real_chdir = os.chdir
+_real_stat = os.stat
 
 
 def install() -> None:
     # Like the built-in function, a static method gets no `self` when a class keeps it.
     vars(builtins)["open"] = vars(io)["open"] = staticmethod(_open)
-    vars(os)["chdir"] = _chdir
+    os_functions.replace("chdir", _chdir)
+    os_functions.replace("stat", _stat)
     for owner, name in ((os.path, "exists"), (os.path, "isfile"), (pathlib.Path, "exists"), (pathlib.Path, "is_file")):
         setattr(owner, name, _seeing_inputs(getattr(owner, name)))
 
@@ -40,13 +42,22 @@ def _open(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
     return opened
 
 
-@functools.wraps(_real_chdir)
 def _chdir(path: Any) -> None:
     try:
         _real_chdir(path)
     except OSError:
         if not inputs.is_students_own_folder(path):
             raise
+
+
+def _stat(path: Any, **options: Any) -> os.stat_result:
+    try:
+        return _real_stat(path, **options)
+    except OSError:
+        given = inputs.to_describe_instead_of(path)
+        if given is None:
+            raise
+        return _real_stat(given)
 
 
 def _seeing_inputs(exists: Callable[..., bool]) -> Callable[..., bool]:

@@ -16,6 +16,7 @@ from typing import Any
 from . import import_log, record
 
 _COLAB = "google.colab"
+_MOST_NOTED = 100
 
 _inputs: dict[str, Path] = {}
 _noted: set[str] = set()
@@ -37,10 +38,18 @@ def instead_of(path: Any) -> Path | None:
     name = _input_meant_by(path)
     if name is None:
         return None
-    asked = record.relative(os.fsdecode(path))[:500]
-    if asked not in _noted and len(_noted) < 20:
+    asked = _as_noted(path)
+    if asked not in _noted and len(_noted) < _MOST_NOTED:
         _noted.add(asked)
         record.emit("Redirected", asked=asked, given=name, stack=record.stack())
+    return _inputs[name]
+
+
+def to_describe_instead_of(path: Any) -> Path | None:
+    """Return the input whose size and mode a missing path has, which it does once it has been read as that input."""
+    name = _input_meant_by(path) if _noted else None
+    if name is None or _as_noted(path) not in _noted:
+        return None
     return _inputs[name]
 
 
@@ -62,6 +71,10 @@ def seems_to_exist(path: Any, asker: FrameType) -> bool:
 def is_students_own_folder(path: Any) -> bool:
     """Tell whether a folder that cannot be entered is one on the student's machine, where they keep the inputs."""
     return bool(_inputs) and isinstance(path, str | os.PathLike) and _is_elsewhere(path)
+
+
+def _as_noted(path: Any) -> str:
+    return record.relative(os.fsdecode(path))[:500]
 
 
 def _input_meant_by(path: Any) -> str | None:

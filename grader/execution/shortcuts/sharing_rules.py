@@ -29,8 +29,8 @@ _STATEFUL = re.compile(
     | update_wrapper | total_ordering | (?:un|de)?register\w* | field_size_limit | setstate | set_bit_generator
     | set_printoptions | set_string_function | seterr\w* | setbufsize | errstate | printoptions | sctypeDict
     | typecodes | masked_print_option | (?:re)?set_option | options | option_context | set_eng_float_format | api
-    | rcParams\w* | colormaps | color_sequences | cm | mpl | library | available | set_loglevel | filters
-    | onceregistry""",
+    | rcParams\w* | colormaps | color_sequences | cm | mpl | library | available\w* | set_loglevel | filters
+    | onceregistry | dispatch_table | EXCLUDED_ATTRIBUTES""",
     re.VERBOSE,
 )
 _HARMLESS_NAMES = {"_", "__name__", "__file__", "__init__", "__doc__"}

@@ -4,13 +4,12 @@ seccomp cannot tell paths apart, and so refuses every `chmod`, `utime` and `trun
 and times are therefore only remembered, and `os.stat` reports them.
 """
 
-import functools
 import os
 import stat
 import time
 from typing import Any
 
-from .. import record
+from .. import os_functions, record
 
 _real_chmod, _real_utime, _real_truncate = os.chmod, os.utime, os.truncate
 
@@ -20,10 +19,11 @@ _times: dict[tuple[int, int], tuple[int, int, int]] = {}
 
 
 def install() -> None:
-    vars(os).update(chmod=_chmod, utime=_utime, truncate=_truncate)
+    os_functions.replace("chmod", _chmod)
+    os_functions.replace("utime", _utime)
+    os_functions.replace("truncate", _truncate)
 
 
-@functools.wraps(_real_chmod)
 def _chmod(path: Any, mode: int, **options: Any) -> None:
     if not _is_own(path):
         _real_chmod(path, mode, **options)
@@ -32,7 +32,6 @@ def _chmod(path: Any, mode: int, **options: Any) -> None:
     _modes[status.st_dev, status.st_ino] = stat.S_IMODE(mode)
 
 
-@functools.wraps(_real_utime)
 def _utime(path: Any, times: Any = None, **options: Any) -> None:
     if not _is_own(path):
         _real_utime(path, times, **options)
@@ -45,7 +44,6 @@ def _utime(path: Any, times: Any = None, **options: Any) -> None:
     _times[status.st_dev, status.st_ino] = accessed, modified, status.st_ctime_ns
 
 
-@functools.wraps(_real_truncate)
 def _truncate(path: Any, length: int) -> None:
     if isinstance(path, int) or not _is_own(path):
         _real_truncate(path, length)
@@ -66,9 +64,7 @@ def _status_of(path: Any) -> os.stat_result:
         def stat_as_remembered(*args: Any, **kwargs: Any) -> os.stat_result:
             return _as_remembered(real_stat(*args, **kwargs))
 
-        for able in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
-            able.add(stat_as_remembered)
-        vars(os)["stat"] = stat_as_remembered
+        os_functions.replace("stat", stat_as_remembered)
     return os.stat(path)  # noqa: PTH116
 
 

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .. import record
+from .. import os_functions, record
 from . import drawable, switch
 
 _FORMATS = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg"}
@@ -114,12 +114,10 @@ def _watch_sizes() -> None:
             switch.give_up()
         return real_scandir(*args, **kwargs)
 
-    wrappers = {"open": open_descriptor, "scandir": scandir, "stat": _watched(os.stat), "lstat": _watched(os.lstat)}
-    for name, wrapper in wrappers.items():
-        for able in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
-            if getattr(os, name) in able:
-                able.add(wrapper)
-        setattr(os, name, wrapper)
+    os_functions.replace("open", open_descriptor)
+    os_functions.replace("scandir", scandir)
+    os_functions.replace("stat", _watched(os.stat))
+    os_functions.replace("lstat", _watched(os.lstat))
 
 
 def _watched(stat: Callable[..., os.stat_result]) -> Callable[..., os.stat_result]:
