@@ -234,7 +234,7 @@ NOTEBOOKS = {
         Idiom("%matplotlib inline\nimport matplotlib\nplt = matplotlib.pyplot\nplt.plot(rain.mm);"),
         Idiom("print(plt.get_fignums())\nplt.plot([1])\nplt.show()\nprint(plt.get_fignums())"),
         Idiom("plt.plot([1, 2])\nplt.savefig('a.png')\nplt.imread('a.png').shape"),
-        Idiom("plt.title('$x^^2$')\nplt.savefig('b.png')", "ValueError"),
+        Idiom("figure = plt.figure()\nplt.title('$x^^2$')\nplt.close()\nfigure.savefig('b.png')", "ValueError"),
     ],
     "forgot pyplot": [Idiom("import matplotlib\nmatplotlib.pyplot", "AttributeError"), Idiom("pd", "NameError")],
 }
