@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from .checks import (
         CROSS_VALIDATORS,
         CURVE_FITTERS,
+        GRADERS_SEED,
         MODEL_LIBRARIES,
         SEEDERS,
         Answer,
@@ -74,6 +75,7 @@ if TYPE_CHECKING:
 __all__ = [
     "CROSS_VALIDATORS",
     "CURVE_FITTERS",
+    "GRADERS_SEED",
     "MODEL_LIBRARIES",
     "SEEDERS",
     "Alternative",

@@ -5,6 +5,7 @@ from grader.compare.numbers import Tolerance
 from grader.compare.written_numbers import numbers_in
 from grader.finding import Cause, Finding, quoted
 from grader.observation import Axes, Series
+from grader.sandbox.seeds import GRADERS_SEED
 from grader.source.files import Source, sources
 
 from .charging import charged_once
@@ -41,6 +42,7 @@ from .ways import Way, close, fault, first_way
 __all__ = [
     "CROSS_VALIDATORS",
     "CURVE_FITTERS",
+    "GRADERS_SEED",
     "MODEL_LIBRARIES",
     "SEEDERS",
     "Answer",

@@ -13,7 +13,10 @@ from typing import Any
 
 from . import imports, record
 
-_SEED = 0x9E3779B9 ^ int(os.environ.get("PYTHONHASHSEED", 0))
+GRADERS_SEED = 0x9E3779B9
+"""The seed from which `random` and `numpy.random` start in a student's run."""
+
+_SEED = GRADERS_SEED ^ int(os.environ.get("PYTHONHASHSEED", 0))
 
 # Stands in for the operating system's randomness, from which new generators seed themselves.
 _entropy = random.Random()

@@ -6,7 +6,19 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from grader import Finding, Observation, Search, Way, axes_in, check, first_way, histograms_in, not_found, overlap
+from grader import (
+    GRADERS_SEED,
+    Finding,
+    Observation,
+    Search,
+    Way,
+    axes_in,
+    check,
+    first_way,
+    histograms_in,
+    not_found,
+    overlap,
+)
 
 from .air_quality import MISSING
 from .descent import descent_result, gradient
@@ -19,8 +31,6 @@ from .workbook import Inputs
 A_PERSON_LOOKS = "A person will look at it."
 # Rows that are nearly all gaps may be taken for one another. Two separate samples share some two thousand.
 CONFUSABLE_ROWS = 20
-# The grader starts every generator with this seed.
-GRADERS_SEED = 0
 
 
 def finding_for(ways: Iterable[Way[object]]) -> Finding:

@@ -55,8 +55,6 @@ curves = Calls(module, "q2_3_curves", [(np.array([0.35, 0.9, 0.1, 0.6, 0.75]), n
 linear_svm = Calls(module, "q3_3_linear_svm", [(*patients, [0.0001, 0.1, 0.0003])])
 rbf_svm = Calls(module, "q3_4_rbf_svm", [(*patients, [2.0, 0.0625, 0.5])])
 
-every = [
-    *(read, rank, regression, plot, ranks, polynomials, with_year),
-    *(split, dealing, train, tune, evaluate, forward, backward, curves),
-    *(linear_svm, rbf_svm),
-]
+part1 = [read, rank, regression, plot, ranks, polynomials, with_year]
+part2 = [split, dealing, train, tune, evaluate, forward, backward, curves]
+every = [*part1, *part2, linear_svm, rbf_svm]
