@@ -82,7 +82,7 @@ def _text(value: Any, steps: Steps | None, room: int) -> str:
         return f"{_EDGE}{_text(value, None, room)}{_EDGE}"
     kind = kind_of(value)
     if kind == Kind.TABLE:
-        return _text(_head_of(value, room), None, room)
+        return f"{'Series' if value.names is None else 'DataFrame'}({_text(_head_of(value, room), None, room)})"
     if isinstance(value, np.ndarray):
         if value.dtype.kind in "biufc":
             return np.array2string(value, precision=6, threshold=60, separator=", ")

@@ -13,8 +13,10 @@ _DIGITS = r"[0-9]{1,400}(?:\.[0-9]{0,400})?|\.[0-9]{1,400}"
 _UNSIGNED = rf"(?:(?:{_DIGITS})(?:[eE][-+]?[0-9]{{1,4}})?|nan|NaN|inf|Inf(?:inity)?)"
 _START, _END = r"(?<![\w.−-])", r"(?!\w|\.[0-9])"
 
-NUMBER = rf"{_START}[-+−]?{_UNSIGNED}{_END}"
-"""A real number as a whole token: the 4 of 164, -4, 4.5, x4 or 4th is none."""
+_BEFORE_UNIT = r"[0-9]{1,400}\.[0-9]{1,400}(?:[eE][-+]?[0-9]{1,4})?(?![ij]\b)(?=[^\W\d_]{1,10}\b)"
+
+NUMBER = rf"{_START}[-+−]?(?:{_UNSIGNED}{_END}|{_BEFORE_UNIT})"
+"""A real number as a whole token: the 4 of 164, -4, 4.5, x4 or 4th is none. A decimal may touch its unit: 3.5kg."""
 
 _TWO_PARTS = rf"[-+]?{_UNSIGNED} {{0,20}}[-+] ?{_UNSIGNED}[ij]"
 COMPLEX = rf"(?<!\w)\({_TWO_PARTS}\)|{_START}(?:{_TWO_PARTS}|[-+]?{_UNSIGNED}j){_END}"

@@ -350,6 +350,8 @@ def spell_pair(own: Any, wanted: Any) -> tuple[str, str]:
 
 
 def _spell(number: Any, digits: int) -> str:
+    if isinstance(number, bool | np.bool_):
+        return str(number)
     if isinstance(number, int | np.integer) and abs(int(number)) < 10**60:
         return str(int(number))
     if isinstance(number, Decimal):

@@ -18,6 +18,7 @@ Tokens = NDArray[Any]
 
 _NUMBER = re.compile(f"{COMPLEX}|{NUMBER}")
 _NUMPY_SCALAR = re.compile(r"\bnp\.[a-z]+[0-9]*\(([^()]*)\)")
+_WHOLE_BEFORE_UNIT = re.compile(r"(?<![\w.])[0-9]{1,20}(?![ij]\b)(?=[^\W\d_]{1,10}\b)")
 # `%g` and pandas keep six digits, whether or not anybody chose to round.
 _USUAL_DIGITS = 6
 _LONGEST_EXACT_FLOAT = 15
@@ -102,7 +103,7 @@ def compare_line(seen: str, expected: str, tolerance: Tolerance, beside: float =
     """Compare two lines, but for spacing. `beside` is the size of the largest float in the whole output."""
     if seen == expected:
         return None
-    seen, expected = (_NUMPY_SCALAR.sub(r"\1", line) for line in (seen, expected))
+    seen, expected = (_WHOLE_BEFORE_UNIT.sub(r"\g<0> ", _NUMPY_SCALAR.sub(r"\1", line)) for line in (seen, expected))
     if _words(seen) != _words(expected):
         return Difference("")
     own, wanted = _NUMBER.findall(seen), _NUMBER.findall(expected)

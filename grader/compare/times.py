@@ -52,9 +52,9 @@ def _numpy_nanoseconds(value: Any) -> int:
 
 
 def same_duration(seen: Any, expected: Any) -> bool:
-    """Tell whether two durations are equal, but for the nanoseconds that a `timedelta` cannot hold."""
+    """Tell whether two durations are equal, but for how each was rounded to microseconds."""
     own, wanted = read(seen).nanoseconds, read(expected).nanoseconds
-    return abs(own - wanted) < 1000 and equal(own / 1e9, wanted / 1e9, UNROUNDED)
+    return abs(own - wanted) <= 1000 and equal(own / 1e9, wanted / 1e9, UNROUNDED)
 
 
 def zone_remark(seen: Reading, expected: Reading) -> str:

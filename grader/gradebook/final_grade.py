@@ -132,8 +132,13 @@ class FinalGrade:
             mistakes=result.mistakes,
             changed_libraries=result.changed_libraries,
             older_libraries=result.older_libraries,
+            options=self._options(),
             cells=tuple(map(self._cell, result.questions)),
         )
+
+    def _options(self) -> tuple[tuple[str, str], ...]:
+        undecided = (mark for mark in self.result.questions if mark.undecided)
+        return tuple({(mark.id, each.option): None for mark in undecided for each in mark.counted if each.option})
 
     def _attention(self) -> str:
         undecided = [mark for mark in self.result.questions if mark.undecided]

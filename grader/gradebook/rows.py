@@ -50,6 +50,8 @@ class GradeRow(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     mistakes: tuple[str, ...]
     changed_libraries: tuple[str, ...]
     older_libraries: str
+    options: tuple[tuple[str, str], ...]
+    """Each question that waits because the rubric is silent, with the option that would settle it."""
     cells: tuple[GradeCell, ...]
 
     def marks(self, ids: Iterable[str]) -> list[GradeCell | None]:

@@ -268,6 +268,7 @@ class GradeRow(Sparse):
     mistakes: tuple[str, ...] = ()
     changed_libraries: tuple[str, ...] = ()
     older_libraries: str = ""
+    options: tuple[tuple[str, str], ...] = ()
 
 
 # The table `page_data`.

@@ -76,6 +76,7 @@ class Overview:
         self._wrong: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
         self._libraries: list[tuple[str, ...]] = []
         self._older_libraries: list[str] = []
+        self._options: Counter[tuple[str, str]] = Counter()
         for row in rows:
             self._add(row)
         self.scores.sort()
@@ -99,6 +100,7 @@ class Overview:
             self._older_libraries.append(row.older_libraries)
         elif row.changed_libraries:
             self._libraries.append(row.changed_libraries)
+        self._options.update(row.options)
         for name in row.mistakes:
             self._mistakes[name].append(row.student)
         for cell in row.cells:
@@ -135,6 +137,12 @@ class Overview:
                 "line each, and run this command again with `--requirements FILE`."
             )
         return " ".join(said)
+
+    @property
+    def options(self) -> list[str]:
+        """Name each option of the rubric that would settle answers which now wait for a person."""
+        counts = self._options.most_common()
+        return [f"{id} waits for {count} of {self.count}, because {option}." for (id, option), count in counts]
 
     @property
     def mistakes(self) -> list[tuple[str, list[str]]]:

@@ -64,6 +64,8 @@ def summary(overview: Overview, out: Path, seconds: float, ran: int) -> None:
         ("The grader failed on", "red", [_needs(row) for row in failed]),
     ):
         _list(heading, style, lines)
+    for option in overview.options:
+        say(option, "yellow")
     if overview.changed_libraries:
         say(overview.changed_libraries, "yellow")
     say(f"Expected values come from {course.data}.")

@@ -248,7 +248,10 @@ SURVEY = {
 PROJECTILE = {
     "Range": script(
         "print('Range:', 40**2 * math.sin(1.2) / 9.81, 'm')",
-        ["print(f'Range: {1600 / 9.81 * math.sin(1.2):.2f} m')", "print(f'range = {1600 * math.sin(1.2) / 9.81:.3f}m')"],
+        [
+            "print(f'Range: {1600 / 9.81 * math.sin(1.2):.2f} m')",
+            "print(f'range = {1600 * math.sin(1.2) / 9.81:.3f}m')",
+        ],
         ["print('Range:', 40**2 * math.sin(1.2) / 9.8, 'm')", "print('Range:', 40**2 * math.sin(1.2) / 9.81, 'km')"],
     ),
     "Steps": script(
@@ -302,9 +305,7 @@ def files(answers):
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
-    checks = {
-        name: f"returns(Calls(work, {name!r}, {task.cases}), {task.options})" for name, task in FUNCTIONS.items()
-    }
+    checks = {name: f"returns(Calls(work, {name!r}, {task.cases}), {task.options})" for name, task in FUNCTIONS.items()}
     checks |= {label: f"printed({label!r}, projectile)" for label in PROJECTILE}
     checks["report"] = "same_output(Script('titration.py'))"
     questions = ", ".join(f"Question({name!r}, 1, '', {check})" for name, check in checks.items())

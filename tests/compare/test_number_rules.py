@@ -82,7 +82,9 @@ def test_a_stated_floor_settles_a_tiny_answer():
     assert verdict(0.0, 9.11e-31, Tolerance(absolute=1e-8)) == "right"
 
 
-@pytest.mark.parametrize(("expected", "outcome"), [(1.2e-16, "right"), (0.0, "right"), (4e-11, "doubt"), (1e-30, "doubt")])
+@pytest.mark.parametrize(
+    ("expected", "outcome"), [(1.2e-16, "right"), (0.0, "right"), (4e-11, "doubt"), (1e-30, "doubt")]
+)
 def test_a_tiny_number_means_zero_only_if_it_could_be_the_noise_of_its_neighbours(expected, outcome):
     assert verdict(-3e-17, expected, beside=1.0) == outcome
 
@@ -109,6 +111,8 @@ def test_a_relative_tolerance_leaves_counts_exact():
         ("x 7.654e+05", "x 765432.4", True),
         ("x 0.000001", "x 1.4e-06", False),
         ("3.5 g", "3.5 kg", False),
+        ("5m in 1.50s at 1.6e-19J", "5.0 m in 1.5 s at 1.6e-19 J", True),
+        ("6m", "5m", False),
     ],
 )
 def test_printed_numbers_follow_the_same_rules(seen, expected, right):

@@ -195,3 +195,18 @@ def test_keys_that_share_a_hash_are_not_gathered(kind):
 
     assert isinstance(decoded({kind: keys(sys.hash_info.modulus)}), Other)
     assert len(decoded({kind: keys(2**64)})) == 2000
+
+
+@pytest.mark.parametrize(
+    "text", ["[1.5+0.j 2. -0.j]", "[(1.5+0j), (2+0j)]", "array([1.5+0.j, 2. +0.j])", "1.5+0j 2+0j"]
+)
+def test_complex_numbers_without_an_imaginary_part_are_read_as_real(text):
+    answer = read_answers(f"A: {text}\n", "A: [1.5 2.]\n", (("A", False),)).answers["A"]
+    assert (answer.value.array.tolist(), answer.value.array.dtype) == ([1.5, 2.0], float)
+
+
+def test_a_table_with_named_rows_is_one_answer():
+    table = "north    1.5\nsouth    2.5"
+    golden = f"A:\n{table}\ndtype: float64\nSome  remark\nB: yes\nmore  words\n"
+    answers = read_answers(golden, golden, (("A", False), ("B", False))).answers
+    assert (answers["A"].said, answers["B"].said) == (table, "yes")

@@ -97,7 +97,10 @@ def test_the_message_names_the_row_and_the_column():
     table = RAIN.groupby("town").sum()
     mismatch = differs(table.replace(7.25, 7.0), table)
     assert mismatch.message.startswith(", row `'c'`, column `'mm'`: you have `7.0`; expected `7.25`.")
-    assert [[shown.cells[row][column] for row, column in shown.marked] for shown in mismatch.tables] == [["7.0"], ["7.25"]]
+    assert [[shown.cells[row][column] for row, column in shown.marked] for shown in mismatch.tables] == [
+        ["7.0"],
+        ["7.25"],
+    ]
 
 
 def test_a_difference_deep_in_a_large_table_is_shown():

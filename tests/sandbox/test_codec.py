@@ -47,7 +47,10 @@ PLAIN = [
     pd.NaT,
 ]
 ARRAYS = [
-    *(np.arange(6).astype(dtype).reshape(2, 3) for dtype in ("u1", ">i2", "f2", "f4", "c8", "?", "M8[D]", "m8[s]", "U3")),
+    *(
+        np.arange(6).astype(dtype).reshape(2, 3)
+        for dtype in ("u1", ">i2", "f2", "f4", "c8", "?", "M8[D]", "m8[s]", "U3")
+    ),
     np.array([2**64 - 1], "u8"),
     np.array([np.nan, np.inf], "f4"),
     np.array(3.5),
