@@ -76,12 +76,19 @@ def _parsed(markers: str) -> dict[str, list[str]]:
 
 
 def _satisfies(stored: Shares, asked: Mapping[str, Sequence[str]], by: SharedBy | None) -> bool:
+    """Say whether the stored shares are what is asked for."""
     if set(stored.markers) != set(asked) or by not in (None, stored.by):
         return False
-    return all(stored.owners.get(unit) == marker for marker, units in asked.items() for unit in units)
+    for marker, units in asked.items():
+        owned = {unit for unit, owner in stored.owners.items() if owner == marker}
+        gets_no_more = units and not all(asked.values())
+        if not owned.issuperset(units) or (gets_no_more and owned != set(units)):
+            return False
+    return True
 
 
 def _guessed(store: Store, claimed: Sequence[str]) -> SharedBy:
+    """Choose how to share, from what was asked for by name."""
     if not claimed:
         return "evenly"
     if any(question.id in claimed for question in store.assignment.questions):

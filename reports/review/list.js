@@ -10,7 +10,7 @@ function showQueue() {
   render($("question"), questions, () => {
     const byHand = questions.filter(({ left, marked }) => left || marked);
     const rest = questions.filter((each) => !byHand.includes(each));
-    return Object.entries({ "By hand": byHand, [listedShare() ? "Other questions" : "Automatic"]: rest })
+    return Object.entries({ "By hand": byHand, [state.queue.share ? "Other questions" : "Automatic"]: rest })
       .filter(([, listed]) => listed.length)
       .map(([label, listed]) => element("optgroup", { label }, ...listed.map(questionOption)));
   });
@@ -35,7 +35,7 @@ function whatIsLeft(left) {
     return `${left} left, ${different > 1 ? `${different} different` : "all equal"}`;
   }
   if (state.queue.questions.some((each) => each.left)) return "None left in this question.";
-  return listedShare() ? "Your share is marked." : "All is marked.";
+  return state.queue.share ? "Your share is marked." : "All is marked.";
 }
 
 const searchable = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();

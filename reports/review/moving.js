@@ -70,7 +70,7 @@ $("next-waiting").addEventListener("click", toNextWaiting);
 $("back").addEventListener("click", toLastSaved);
 $("previous-question").addEventListener("click", () => toOtherQuestion(-1));
 $("next-question").addEventListener("click", () => toOtherQuestion(1));
-$("others").addEventListener("change", () => state.shown && act(refresh));
+$("others").addEventListener("click", (event) => (busy() ? event.preventDefault() : state.shown && act(refresh)));
 $("hide").addEventListener("click", (event) => {
   if (busy()) return event.preventDefault(); // Or the box would be ticked while the names stay.
   sessionStorage.hide = $("hide").checked ? 1 : "";

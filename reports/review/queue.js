@@ -2,15 +2,13 @@
 const waits = (answer) => answer.state === "waiting" || answer.state === "doubt";
 const groupOf = (student) => state.queue.answers.get(student)?.group;
 
-// The marker whose share is listed, or "" for all of the work.
-const listedShare = () => ($("others").checked ? "" : settings.share);
-
 // Asks for a question's answers. If the page has them already, the server sends only those that have changed.
 async function fetchQueue(question) {
   const hide = $("hide").checked;
+  const share = $("others").checked ? "" : settings.share; // Whose share is listed, or "" for all of the work.
   const known = state.queue?.question === question && state.queue.hide === hide;
-  const news = await get("queue", { question, since: known ? state.queue.revision : 0, share: listedShare() });
-  return { ...news, hide };
+  const news = await get("queue", { question, since: known ? state.queue.revision : 0, share });
+  return { ...news, hide, share };
 }
 
 function takeQueue(news) {
@@ -56,7 +54,7 @@ function grouped(answers, hide) {
   return [...groups.values()];
 }
 
-const inShare = (group) => !listedShare() || group.owner === listedShare();
+const inShare = (group) => !state.queue.share || group.owner === state.queue.share;
 
 // The groups that the list has: those of the share that need a person, and the one that is open.
 // In a question that the grader decided for all, they are all listed.

@@ -7,24 +7,12 @@ import pytest
 from classroom import grader, write
 from essays import as_csv, work
 from hand_marking import add_comment, give
-from seminar import GROUP, OWN, seminar_in
+from seminar import GROUP, OWN
 
-from grader.gradebook import Store
 from grader.gradebook.editing import editing
 from grader.gradebook.hand_marks import Comment, Decision
 from grader.refusal import Refusal
 from grader.review.markers import share_work
-
-
-@pytest.fixture
-def seminar(tmp_path, tmp_path_factory):
-    return seminar_in(tmp_path, tmp_path_factory)
-
-
-@pytest.fixture
-def store(seminar):
-    with Store.open(seminar.out) as store:
-        yield store
 
 
 def rows_of(path):
@@ -68,6 +56,11 @@ def test_shares_that_make_no_sense_are_refused(store, markers, by, says):
     with pytest.raises(Refusal, match=says):
         share_work(store, markers, by)
     assert store.shares() is None
+
+
+def test_a_share_that_is_given_by_name_can_shrink(store):
+    share_work(store, "Ann=why+code,Bo", None)
+    assert share_work(store, "Ann=why,Bo", None).owners["code"] == "Bo"
 
 
 def test_a_late_submission_and_a_restart_move_nobodys_work(seminar, store):

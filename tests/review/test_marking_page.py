@@ -6,10 +6,9 @@ import re
 
 import pytest
 from hand_marking import add_comment, give
-from seminar import GROUP, OWN, seminar_in
+from seminar import GROUP, OWN
 from tabs import ChromiumTab, FirefoxTab, firefox, served
 
-from grader.gradebook import Store
 from grader.gradebook.hand_marks import Comment, Decision
 
 LONG = 600_000
@@ -22,17 +21,6 @@ def new_tab(request):
     else:
         with firefox() as started:
             yield functools.partial(FirefoxTab, started)
-
-
-@pytest.fixture
-def seminar(tmp_path, tmp_path_factory):
-    return seminar_in(tmp_path, tmp_path_factory)
-
-
-@pytest.fixture
-def store(seminar):
-    with Store.open(seminar.out) as store:
-        yield store
 
 
 @pytest.fixture

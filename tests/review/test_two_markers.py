@@ -14,7 +14,7 @@ import pytest
 from classroom import write
 from essays import as_csv
 from hand_marking import add_comment
-from seminar import GROUP, NAMES, OWN, seminar_in
+from seminar import GROUP, NAMES, OWN
 from tabs import ChromiumTab, served
 
 from grader.gradebook import Store
@@ -188,9 +188,8 @@ class Team:
 
 
 @pytest.mark.parametrize("seed", [1])
-def test_every_saved_mark_was_shown_and_meant_and_any_state_can_be_restored(seed, browser, tmp_path, tmp_path_factory):
-    seminar = seminar_in(tmp_path, tmp_path_factory)
-    with Store.open(seminar.out) as store, served(seminar.out, "--markers", "Ann,Bo", "--share", "question") as links:
+def test_every_saved_mark_was_shown_and_meant_and_any_state_can_be_restored(seed, browser, seminar, store):
+    with served(seminar.out, "--markers", "Ann,Bo", "--share", "question") as links:
         add_comment(store, "why", Comment("Vague.", -1, 5))
         add_comment(store, "why", Comment("No example.", -0.5, 5))
         tabs = {marker: ChromiumTab(browser, link).begin() for marker, link in (("Ann", links[1]), ("Bo", links[2]))}
