@@ -1,5 +1,6 @@
 """Take the marks of a filled-in mark sheet."""
 
+import dataclasses
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
@@ -112,6 +113,8 @@ class _Reader:
         grade = self._store.final_grade(student)
         if first != row.number or not grade:
             return False
+        if self._columns["comment"] is None:  # A sheet that cannot hold a note does not take one away.
+            typed = dataclasses.replace(typed, comment=Typed.of(grade, question).comment)
         filled = _Filled(grade, question, typed, self._text(row, "stamp").lower(), self._text(row, "marker"))
         if not self._is_news(filled):
             return False

@@ -150,6 +150,8 @@ def test_a_sheet_of_ones_own_replaces_a_mark_only_when_told_to(store):
         take(store, sheet)
     assert take(store, sheet, replace=True) == 1
     assert store.mark(ADA, "why").decision == Decision(2, note="Two\nlines")
+    assert take(store, f"student,question,mark\n{ADA},why,3\n", replace=True) == 1
+    assert store.mark(ADA, "why").decision == Decision(3, note="Two\nlines")
 
 
 def test_a_question_named_like_a_total_keeps_its_rows(week):
