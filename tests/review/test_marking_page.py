@@ -243,6 +243,7 @@ def test_a_pdf_is_wide_and_does_not_keep_the_keys(tabs, seminar):
     [tab] = tabs(0)
     tab.press("]", "]", "]")
     assert tab.js("document.querySelector('#own iframe').clientWidth") > 680
+    assert "their report" in tab["#answer"], "what was written to the student is about them"
     tab.click("#own iframe")
     tab.until("document.hasFocus() && document.activeElement.id === 'own'")
     tab.press("3", "Enter")
