@@ -4,7 +4,6 @@ The server forks one *lane* for each run that may go on at the same time, and a 
 another. Only the child learns where its run is, so neither server nor lane ever holds a submission or an input.
 """
 
-import gc
 import json
 import os
 import signal
@@ -16,18 +15,18 @@ from typing import Any, NoReturn
 from . import libraries, session
 from .confine import process
 from .runners.table import RUNNERS
+from .shortcuts import collector
 
 
 def main(settings: dict[str, Any]) -> None:
     """Get ready, and then fork a lane for each socket that the grader sends."""
     control = socket.socket(fileno=settings["control"])
+    collector.pause()
     libraries.prepare(settings["libraries"], settings["watch"], warm=True)
     readable = process.readable_paths(settings["packages"])
     confinement = process.Confinement(readable, settings["user"], may_execute=settings["may_execute"])
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    gc.collect()
-    gc.freeze()  # A collection in a child would otherwise touch, and so copy, every page of the libraries.
-    gc.set_threshold(50_000)  # A typical run then ends before its first collection.
+    collector.resume_before_forking()
     _send(control, readable=readable)
     while descriptors := socket.recv_fds(control, 1, 1)[1]:
         with socket.socket(fileno=descriptors[0]) as channel:

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 from . import import_log, imports, inputs, record, seeds, streams
 from .recorders import errors, figures
 from .runners.table import RUNNERS
-from .shortcuts import blank_pictures, shared_process, switch
+from .shortcuts import blank_pictures, collector, shared_process, switch
 
 _RESERVE = 16 * 2**20
 
@@ -44,6 +44,7 @@ def run(request: dict[str, Any]) -> NoReturn:
     status = 1
     try:
         switch.begin_run(on=request["shortcuts"])
+        collector.begin_run()
         blank_pictures.note_loaded_modules()
         if request["follow_ups"]:
             status = shared_process.run_all(request, _run_once)

@@ -51,6 +51,7 @@ SCRIPTS = {
         "import resource as r, threading\nr.setrlimit(r.RLIMIT_STACK, (r.getrlimit(r.RLIMIT_STACK)[1],) * 2)\n"
         "threading.stack_size(2**26)\nthreading.Thread(target=print, args=['deep']).start()"
     ),
+    "large garbage in cycles": Idiom("for _ in range(9000):\n    node = [bytes(200_000)]\n    node.append(node)"),
     "thread pool": Idiom(
         "from concurrent.futures import ThreadPoolExecutor\nprint(list(ThreadPoolExecutor(3).map(abs, [-1, -2])))"
     ),

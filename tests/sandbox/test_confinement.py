@@ -1,5 +1,6 @@
 """Student code is confined, whether the instructor is root or an ordinary user."""
 
+import fcntl
 import json
 import os
 import shutil
@@ -42,6 +43,13 @@ ATTEMPTS = {
     "tcp": "socket.create_connection(('127.0.0.1', PORT), 1)",
     "udp": "socket.socket(type=socket.SOCK_DGRAM)",
     "unix-socket": "socket.socket(socket.AF_UNIX)",
+    "datagram-pair": "socket.socketpair(type=socket.SOCK_DGRAM)",
+    "pass-a-descriptor": "socket.send_fds(socket.socketpair()[0], [b'x'], [0])",
+    "lease": "fcntl.fcntl(os.open('main.py', os.O_RDONLY), fcntl.F_SETLEASE, fcntl.F_RDLCK)",
+    "read-anothers-status": "open(f'/proc/{BYSTANDER}/status').read()",
+    "read-its-own-memory": "open('/proc/self/mem', 'rb')",
+    "lower-its-time-limit": "resource.prlimit(0, resource.RLIMIT_CPU, (1, 1))",
+    "kill-itself": "os.kill(os.getpid(), signal.SIGKILL)",
     "signal": "os.kill(BYSTANDER, signal.SIGTERM)",
     "signal-by-descriptor": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, BYSTANDER)",
     "renice": "os.setpriority(os.PRIO_PROCESS, BYSTANDER, 19)",
@@ -186,6 +194,25 @@ def test_nothing_of_a_hidden_run_reaches_the_page(tmp_path):
     assert "LEAK2020" in json.dumps(graded.result("echo")), "the instructor must still see it"
 
 
+def test_a_run_holds_no_lock_that_could_hold_up_another_process(tmp_path):
+    code = """if True:
+        import fcntl, sys
+        from grader.sandbox.confine import syscalls
+        syscalls.allow_only_the_harmless(may_execute=False)
+        file = open(sys.argv[1], "w")
+        fcntl.flock(file, fcntl.LOCK_EX)
+        fcntl.lockf(file, fcntl.LOCK_EX)
+        print("locked", flush=True)
+        sys.stdin.read()
+    """
+    command = [sys.executable, "-P", "-c", code, tmp_path / "shared"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as run:
+        assert run.stdout.readline() == b"locked\n"
+        with (tmp_path / "shared").open("w") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
 def without_landlock():
     """Make the kernel answer as one without Landlock does."""
     import pyseccomp
@@ -230,3 +257,25 @@ def test_no_run_outlives_the_grader(tmp_path, ending):
     assert [each for each in left if each.status() != psutil.STATUS_ZOMBIE] == []
     assert ending == "kill" or not any(scratch.iterdir())
     assert not any(tmp_path.glob("out/results/*"))
+
+
+def test_a_libseccomp_that_does_not_know_the_newer_calls_confines_all_the_same():
+    """Before 2.5.4 it could not name Landlock's calls, nor some of those that libc now makes."""
+    code = """if True:
+        import os, socket, pyseccomp
+        resolve = pyseccomp.resolve_syscall
+        newer = ("landlock", "faccessat2", "close_range", "rseq", "statx")
+        pyseccomp.resolve_syscall = lambda arch, name: -1 if name.startswith(newer) else resolve(arch, name)
+        from grader.sandbox.confine import landlock, syscalls
+        one_process = syscalls.OneProcessFilter()
+        syscalls.allow_only_the_harmless(may_execute=False)
+        landlock.restrict([])
+        one_process.load()
+        for attempt in (os.fork, socket.socket, os.listdir):
+            try:
+                attempt()
+            except PermissionError:
+                print("refused")
+    """
+    done = subprocess.run([sys.executable, "-P", "-c", code], capture_output=True, text=True)
+    assert done.stdout.split() == ["refused"] * 3, done.stderr

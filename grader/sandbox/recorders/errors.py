@@ -7,6 +7,7 @@ from typing import Any
 
 from .. import record, timer
 from ..default_libraries import DEFAULT_LIBRARIES
+from ..shortcuts import collector
 from . import refusals
 from .library_errors import library_of
 
@@ -16,6 +17,8 @@ _UTF_16 = 'the file has null bytes, as when it is saved as UTF-16 ("Unicode"). S
 
 def crash(error: BaseException) -> dict[str, Any]:
     """Return the fields of the `Crash` event for an error."""
+    if isinstance(error, MemoryError):
+        collector.give_up_if_to_blame()
     # Innermost first, and without the sandbox's stand-ins for `open` and the like.
     frames = [each for each in traceback.walk_tb(error.__traceback__) if not record.is_sandboxes(each[0])][::-1]
     lines = [(frame.f_code.co_filename, line) for frame, line in frames]

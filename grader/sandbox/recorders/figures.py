@@ -171,6 +171,7 @@ def _save(figure: Any, target: Any, options: dict[str, Any]) -> None:
     followed = _followed.get(id(figure)) or follow(figure)
     followed.recorded = figure_data.read(figure)
     _emit(followed.number, followed.recorded, stack=record.stack(), saved_as=saved_as, picture=_picture(figure, drawn))
+    figure.stale = False  # So that it is read again only if it changes.
 
 
 def _path_of(target: Any, options: dict[str, Any]) -> Path | None:

@@ -3,6 +3,7 @@
 | Shortcut | Module |
 |---|---|
 | Libraries are loaded and exercised before the fork | `preload` |
+| Garbage is collected less often | `collector` |
 | Blank figures are built before the fork | `figure_pool` |
 | A plain figure is drawn for the page as SVG | `svg_figure` |
 | A saved picture that nobody looks at is left blank | `blank_pictures`, if `drawable` is sure of the figure |

@@ -14,20 +14,28 @@ _LARGEST_NUMBER = 1e15
 _LOCATORS = ("AutoLocator", "MaxNLocator", "FixedLocator", "NullLocator", "StrCategoryLocator")
 _FORMATTERS = ("ScalarFormatter", "NullFormatter")
 _LABELLING_FORMATTERS = ("FixedFormatter", "StrCategoryFormatter")
-_settings: dict[str, Any] = {}
+
+_default_values: list[Any] = []
+_backend_position = 0
 
 
 def remember_settings(matplotlib: Any) -> None:
     """Take matplotlib's present settings for the default ones."""
-    for name, value in dict.items(matplotlib.rcParams):
-        _settings[name] = value[:] if isinstance(value, list) else value  # Code may change a list in place.
-    del _settings["backend"]
+    global _backend_position
+    _backend_position = list(dict.keys(matplotlib.rcParams)).index("backend")
+    # Code may change a list in place.
+    _default_values[:] = [value[:] if isinstance(value, list) else value for value in _values_of_settings()]
 
 
 def has_default_settings() -> bool:
-    now = dict.copy(sys.modules["matplotlib"].rcParams)
-    del now["backend"]
-    return bool(now == _settings)
+    return _values_of_settings() == _default_values
+
+
+def _values_of_settings() -> list[Any]:
+    """Return matplotlib's settings but for the backend. Its own methods, which `dict.copy` calls, are far slower."""
+    values = list(dict.values(sys.modules["matplotlib"].rcParams))
+    del values[_backend_position]
+    return values
 
 
 def is_sure_to_save(figure: Any, options: dict[str, Any]) -> bool:

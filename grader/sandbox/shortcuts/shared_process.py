@@ -49,7 +49,7 @@ class _StartingState:
         self._filters = warnings.filters[:]
         self._module_count = len(sys.modules)
         self._matplotlib = sys.modules.get("matplotlib")
-        self._settings = dict.copy(self._matplotlib.rcParams) if self._matplotlib else {}
+        self._settings = dict(dict.items(self._matplotlib.rcParams)) if self._matplotlib else {}
 
     def restore(self) -> None:
         os.chdir(self._folder)
