@@ -131,6 +131,9 @@ SCRIPTS = {
         PLOT + "import matplotlib as mpl\nprint(mpl.patches.Circle((0, 0)))\n"
         "plt.rcParams['figure.figsize'][0] = 3\nprint(plt.figure().get_size_inches())"
     ),
+    "own matplotlibrc": Idiom(
+        "import matplotlib\nprint(matplotlib.rcParams['font.size'])", beside={"matplotlibrc": "font.size: 7"}
+    ),
     "saved plot, read back": Idiom(LINE + "plt.savefig('a.png')\nprint(plt.imread('a.png').mean())"),
     "saved plot, renamed and measured": Idiom(
         LINE + "import os\nplt.savefig('a.jpg')\nos.rename('a.jpg', 'b.jpg')\nprint(os.path.getsize('b.jpg'))"

@@ -111,7 +111,7 @@ def python_for_nobody(folder):
 def probed(request, open_folder):
     work = open_folder / request.param
     rubric = 'rubric = Rubric("Probe", Question("Q", 1, "Report", manual("Note", Script("main.py"))))'
-    assignment = course(work, rubric, {"main.py": "print('Note: the answer')"})
+    assignment = course(work, rubric, {"main.py": "print('Note: nothing was let through')"})
     write(work, {"private.txt": "private", "class/classmate/main.py": "print('Note: hello')", "tmp/.keep": ""})
     write(work / "class/litters", {"main.py": "import os\nos.mkdir('shut', 0)\nprint('Note: hello')"})
     user, options = {}, {}
@@ -211,6 +211,26 @@ def test_a_run_holds_no_lock_that_could_hold_up_another_process(tmp_path):
         with (tmp_path / "shared").open("w") as file:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def test_a_move_that_the_first_landlock_refuses_is_known_as_a_refusal(tmp_path):
+    """A rule set that says nothing of moves between folders is treated as on Linux 5.13, which had no such right."""
+    code = """if True:
+        import os, shutil
+        from grader.sandbox.confine import landlock
+        from grader.sandbox.recorders import refusals
+        landlock._FILE_RIGHTS &= ~landlock.AccessFs.REFER
+        landlock._RIGHTS["own"] &= ~landlock.AccessFs.REFER
+        landlock.restrict([("own", ".")])
+        shutil.move("a/one", "b")
+        try:
+            os.rename("a/two", "b/two")
+        except OSError as error:
+            print(os.listdir("b"), refusals.behind(error))
+    """
+    write(tmp_path, {"a/one": "", "a/two": ""}).joinpath("b").mkdir()
+    done = subprocess.run([sys.executable, "-P", "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout == "['one'] moves\n", done.stderr
 
 
 def without_landlock():

@@ -23,12 +23,15 @@ def put_after_standard_library(folder: Path) -> None:
 
 
 def _modules_in(folder: Path) -> set[str]:
+    """Return the names of the modules and packages in a folder."""
     names = set()
     for path in folder.iterdir():
         if path.suffix == ".py":
             names.add(path.stem)
         elif not path.suffix and (path / "__init__.py").is_file():
             names.add(path.name)
+        elif path.name == "matplotlibrc":  # matplotlib reads it only while it loads.
+            switch.give_up_if_preloaded()
     return names
 
 
