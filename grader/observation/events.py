@@ -79,7 +79,7 @@ class Crash(Event, frozen=True):
 
 
 class Refused(Event, frozen=True):
-    """The code caught an error that came from a refusal of the sandbox, and printed something about it."""
+    """The sandbox refused something, and the code may have caught the error and gone on without it."""
 
     kind: Refusal
 

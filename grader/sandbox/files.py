@@ -12,7 +12,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from . import inputs, os_functions
+from . import inputs, os_functions, record
+from .recorders import refusals
 from .shortcuts import blank_pictures
 
 _real_open = builtins.open
@@ -36,6 +37,8 @@ def _open(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
     except OSError:
         given = inputs.instead_of(file) if set(mode) <= set("rbt") else None
         if given is None:
+            if record.is_students(sys._getframe(1)):
+                refusals.report_if_handling_one()
             raise
         opened = _real_open(given, mode, *args, **kwargs)
     blank_pictures.note_opened(opened.fileno(), emptied="w" in mode)

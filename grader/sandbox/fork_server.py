@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 
 from . import libraries, session
 from .confine import process
+from .recorders import refusals
 from .runners.table import RUNNERS
 from .shortcuts import collector
 
@@ -25,6 +26,7 @@ def main(settings: dict[str, Any]) -> None:
     libraries.prepare(settings["libraries"], settings["watch"], warm=True)
     readable = process.readable_paths(settings["packages"])
     confinement = process.Confinement(readable, settings["user"], may_execute=settings["may_execute"])
+    refusals.watch()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     collector.resume_before_forking()
     _send(control, readable=readable)

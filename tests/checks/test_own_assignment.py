@@ -77,7 +77,7 @@ EDITS = {
         {"keyword": "fail"},
         "`xs`",
     ),
-    "machine": (("return [x", "open('/proc/self/status'); return [x"), {"keyword": "review"}, "machine's details"),
+    "machine": (("return [x", "open('/proc/uptime'); return [x"), {"keyword": "review"}, "machine's details"),
     "group-missing": ((SCATTER, GROUPS.partition(";")[0]), {"points": "fail"}, ""),
     "no-ink": (("8, 7])", "8, 7], color='none')"), {"points": "fail"}, ""),
     "no-line": (("4, 3])", "4, 3], 'o-', color='none')"), {"curve": "fail"}, ""),

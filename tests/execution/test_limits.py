@@ -61,7 +61,8 @@ def graded(request, tmp_path_factory):
 def test_each_mishap_is_named(graded):
     graded, names = graded
     for student in names:
-        assert graded.statuses(student) == {"A": "pass", "B": "fail"}, student
+        is_refused = MISHAPS[student][1] == "PermissionError"
+        assert graded.statuses(student) == {"A": "pass", "B": "review" if is_refused else "fail"}, student
         assert re.search(MISHAPS[student][1], graded.said(student)), student
 
 

@@ -1,5 +1,7 @@
 """Code that stops on something which only the sandbox refuses goes to a person, and its page says why."""
 
+import socket
+
 import pytest
 from classroom import course, grade, ipynb
 
@@ -25,6 +27,13 @@ SCRIPTS = {
     "own-words": ("try: open(OUTSIDE, 'w')\nexcept OSError: raise ValueError('no log')", "review", "own folder"),
     "gives-up": ("try: open(OUTSIDE, 'w')\nexcept OSError: exit('no log')", "review", "own folder"),
     "catches-all": ("try: open(OUTSIDE, 'w')\nexcept Exception as e: print(e); exit()", "review", "own folder"),
+    "in-silence": ("try: log = open(OUTSIDE, 'w')\nexcept OSError: pass\nlog", "review", "own folder"),
+    "no-download": (
+        "import socket\ntry: socket.create_connection(SERVER)\nexcept OSError: exit()",
+        "review",
+        "network",
+    ),
+    "system": ("import os; os.system('mkdir out'); open('out/a', 'w')", "review", "Shell commands"),
     "goes-on": ("try: open(OUTSIDE, 'w')\nexcept OSError: print('no log')", "pass", ""),
     "handled-and-then-wrong": ("try: open(OUTSIDE, 'w')\nexcept OSError: pass\n1 / 0", "fail", "ZeroDivisionError"),
     "own-error": ("raise PermissionError('not yours')", "fail", "not yours"),
@@ -34,6 +43,7 @@ NOTEBOOKS = {
     "missing-extension": (["%load_ext no_such_thing\n%its_magic\n" + FUNCTION], "review", "no_such_thing"),
     "unused-extension": (["%load_ext no_such_thing\n" + FUNCTION], "pass", ""),
     "shell": (["!mkdir out", "import os\nos.rmdir('out')\n" + FUNCTION], "review", ""),
+    "shell-output": (["names = !ls\nnames[0]\n" + FUNCTION], "review", "Shell commands"),
     "stack-overflow": (
         ["import sys\nsys.setrecursionlimit(10**8)\ndef f(n):\n    return max(map(f, [n]))"],
         "fail",
@@ -50,10 +60,16 @@ NOTEBOOKS = {
 
 
 @pytest.fixture(scope="module")
-def graded(tmp_path_factory):
+def server():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        yield listener
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory, server):
     work = tmp_path_factory.mktemp("refusals")
     right = {"main.py": ANSWER, "work.ipynb": ipynb(FUNCTION)}
-    start = f"OUTSIDE = {str(work / 'outside')!r}\n"
+    start = f"OUTSIDE, SERVER = {str(work / 'outside')!r}, {server.getsockname()}\n"
     students = {name: right | {"main.py": start + code + ANSWER} for name, (code, *_) in SCRIPTS.items()}
     students |= {name: right | {"work.ipynb": ipynb(*cells)} for name, (cells, *_) in NOTEBOOKS.items()}
     students["utf-16"] = right | {"main.py": ANSWER.encode("utf-16")}

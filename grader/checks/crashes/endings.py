@@ -87,7 +87,7 @@ def unreached(what: str, seen: Observation, run: Run, advice: str, gist: str) ->
 
 def _explain_caught_refusal(refusal: Refused) -> Finding:
     """Return the finding for code that gave up on an error which it would not have met at home."""
-    message = f"Your program caught an error{at_line(refusal.stack)}."
+    message = f"Your program was refused something{at_line(refusal.stack)}."
     advice = explain_refusal(refusal.kind)
     return Finding(None, message, advice=advice, gist="your code needs what the grader lacks", stack=refusal.stack)
 

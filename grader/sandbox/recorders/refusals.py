@@ -1,11 +1,14 @@
 """Tell whether an error comes from something that the sandbox refuses, and that the student's machine allows."""
 
 import errno
+import functools
 import os
+import socket
 import sys
 import traceback
+from typing import Any
 
-from .. import record
+from .. import os_functions, record
 
 _LONGEST_CHAIN = 10
 _REFUSALS = (errno.EPERM, errno.EACCES, errno.ENOSYS, errno.EXDEV, errno.ENOTSUP)
@@ -14,20 +17,49 @@ _PROCESSES = ("subprocess", "multiprocessing")
 _MOST_REPORTED = 10
 
 _skipped_shell = False
-_reported = 0
+_lacks_shell_output = False
+_reported: list[str] = []
 
 
-def note_skipped_shell() -> None:
-    """Remember that a notebook's shell command was left out, which may have made or fetched a file."""
-    global _skipped_shell
+def watch() -> None:
+    """Notice the refusals that code may go past in silence. Call it only in a process that is confined."""
+    run_in_shell = os.system
+
+    def system(command: Any) -> int:
+        note_skipped_shell()
+        return run_in_shell(command)
+
+    os_functions.replace("system", system)
+    look_up = socket.getaddrinfo
+
+    @functools.wraps(look_up)
+    def getaddrinfo(*args: Any, **kwargs: Any) -> Any:
+        _report("network")  # Every download starts here.
+        return look_up(*args, **kwargs)
+
+    socket.getaddrinfo = getaddrinfo
+
+
+def note_skipped_shell(output_is_used: bool = False) -> None:
+    """Remember that a shell command was not run, which may have made or fetched a file."""
+    global _skipped_shell, _lacks_shell_output
     _skipped_shell = True
+    _lacks_shell_output = _lacks_shell_output or output_is_used
 
 
 def report_if_handling_one() -> None:
-    """Record the refusal behind the error that is being handled, if any. Code that prints then is giving up on it."""
-    global _reported
-    if _reported < _MOST_REPORTED and (kind := behind(sys.exc_info()[1])):
-        _reported += 1
+    """Record the refusal behind the error that is being handled, if there is one."""
+    if kind := behind(sys.exc_info()[1]):
+        _report(kind)
+
+
+def forget() -> None:
+    _reported.clear()
+
+
+def _report(kind: str) -> None:
+    if len(_reported) < _MOST_REPORTED:
+        _reported.append(kind)
         record.emit("Refused", kind=kind, stack=record.stack())
 
 
@@ -46,6 +78,10 @@ def behind(error: BaseException | None) -> str:
 
 
 def _kind_of(error: BaseException) -> str:
+    if isinstance(error, NameError) and _reported:  # The line that would have set it may have been refused.
+        return _reported[-1]
+    if isinstance(error, LookupError) and _lacks_shell_output:
+        return "shell"
     if not isinstance(error, OSError):
         return _kind_by_message(error)
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__) if not record.is_sandboxes(frame)]

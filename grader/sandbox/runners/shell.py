@@ -108,7 +108,7 @@ class Kernel(InteractiveShell):
             refusals.note_skipped_shell()
 
     def getoutput(self, *args: Any, **kwargs: Any) -> list[str]:
-        refusals.note_skipped_shell()
+        refusals.note_skipped_shell(output_is_used=True)
         return []
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:

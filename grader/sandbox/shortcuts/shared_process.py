@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import record, submodules
-from ..recorders import pandas_changes, watch
+from ..recorders import pandas_changes, refusals, watch
 from . import blank_pictures
 
 _LARGEST_REQUEST = 2**20
@@ -64,6 +64,7 @@ class _StartingState:
             dict.update(self._matplotlib.rcParams, self._settings)
         submodules.hide_again()
         blank_pictures.forget()
+        refusals.forget()
         watch.forget()
         pandas_changes.forget()
 

@@ -10,7 +10,7 @@ _REFUSED = {
     "files": "A program can use only its own folder while it is graded",
     "machine": "A program cannot look up the machine's details while it is graded",
     "moves": "The grader's machine does not let a program move a file from one folder to another",
-    "shell": "A notebook's shell commands are left out while it is graded, and one may have made this file",
+    "shell": "Shell commands are not run while work is graded, and this line may need what one would have made",
     "system": "The grader's sandbox refused what this line asks of the system",
 }
 
