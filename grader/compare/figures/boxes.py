@@ -18,7 +18,7 @@ _ANGLES = Context(slack=1e-6)
 def find_box(wanted: Box, model: Axes, panels: Sequence[Axes]) -> Outcome:
     """Return where the student has a box with the same quartiles. Whiskers follow conventions, and are free."""
     name, names = _name(wanted, model), {plain_name(_name(box, model)) for box in model.boxes}
-    drawn = [(box, axes, _name(box, axes)) for axes in panels for box in axes.boxes]
+    drawn = [(box, axes, _label(box, axes)) for axes in panels for box in axes.boxes]
     if not drawn:
         return wrong("The figure shows no box plot.")
     same = [(box, axes, own) for box, axes, own in drawn if equal(box.quartiles, wanted.quartiles)]
@@ -48,12 +48,16 @@ def box_points(box: Box) -> Array:
     return points[::-1] if box.horizontal else points
 
 
+def _label(box: Box, axes: Axes) -> str:
+    names = names_at(np.array([box.position]), axes.y if box.horizontal else axes.x, "bars")
+    return names[0] if names else ""
+
+
 def _name(box: Box, axes: Axes) -> str:
     """Return its label, unless that is only the number that a box without one gets."""
     axis = axes.y if box.horizontal else axes.x
-    names = names_at(np.array([box.position]), axis, "bars")
     is_numbered = all(label == str(number) for number, label in enumerate(axis.ticks, 1)) and not axis.categories
-    return names[0] if names and not is_numbered else ""
+    return "" if is_numbered else _label(box, axes)
 
 
 def _spell(box: Box) -> str:

@@ -9,7 +9,7 @@ from grader.finding import Finding, quoted
 
 from . import positions
 from .drawings import Drawing, coordinates, is_guide, joined, lies_within
-from .match import Match, Outcome, undecided, wrong
+from .match import Match, Outcome, swapped_legend, undecided, wrong
 from .resampled import doubles_back, resampled
 
 # With more points, a shift by one cannot be seen.
@@ -55,8 +55,7 @@ def _compare(drawing: Drawing, wanted: Drawing, is_fit: bool) -> Match | Finding
     if drawing.turned != wanted.turned and wanted.kind != "bars" and not wanted.names:
         return None
     outcome = _compare_points(drawing, wanted)
-    # A bar of no height and no bar look the same.
-    if not outcome and "bars" in (drawing.kind, wanted.kind) and len(drawing.x) != len(wanted.x) and wanted.y.any():
+    if not outcome and _may_differ_by_zeros(drawing, wanted):
         outcome = _compare_points(drawing.without_zeros(), wanted.without_zeros())
     if outcome:
         return outcome
@@ -64,6 +63,15 @@ def _compare(drawing: Drawing, wanted: Drawing, is_fit: bool) -> Match | Finding
     if share == "most":
         return undecided("The curve is right, but is drawn over a shorter range than the solution's.")
     return Match(drawing.axes, wanted.points) if share else None
+
+
+def _may_differ_by_zeros(drawing: Drawing, wanted: Drawing) -> bool:
+    """A bar of no height and no bar look the same, and a cumulative distribution may or may not be drawn from 0."""
+    if len(drawing.x) == len(wanted.x) or not wanted.y.any():
+        return False
+    is_cumulative = wanted.y[-1] == 1 and bool((np.diff(wanted.y) >= 0).all())
+    is_from_zero = any(len(each.x) > 1 and each.y[0] == 0 and each.x[0] == each.x[1] for each in (drawing, wanted))
+    return "bars" in (drawing.kind, wanted.kind) or (is_cumulative and is_from_zero)
 
 
 def _compare_points(drawing: Drawing, wanted: Drawing) -> Match | Finding | None:
@@ -189,8 +197,7 @@ def _legend_fault(drawing: Drawing, wanted: Drawing, beside: Sequence[Drawing]) 
     namesakes = [each for each in beside if positions.plain_name(each.legend) == name]
     if not namesakes or any(shows_same_data(drawing, each) for each in namesakes):
         return None
-    message = f"The series that is labelled {quoted(drawing.legend)} shows the values of {quoted(wanted.legend)}."
-    return wrong(message, advice="Give each series its own label.", cause="swapped legend")
+    return swapped_legend(drawing.legend, wanted.legend)
 
 
 def _is_covered(bars: Drawing, drawings: Sequence[Drawing]) -> bool:

@@ -12,7 +12,7 @@ from . import positions
 from .axis_labels import are_swapped
 from .curves import shows_same_data
 from .drawings import Drawing, drawings_in
-from .match import undecided, wrong
+from .match import only_one_is_polar, undecided, wrong
 from .resampled import is_straight
 
 _NOUNS = {
@@ -67,7 +67,7 @@ def _other_form(wanted: Drawing, spare: Sequence[Drawing]) -> Finding | None:
         if same_count and drawing.kind != "guide" and _has_same_points(upright, wanted):
             return _on_its_side(drawing, wanted)
         if drawing.axes.polar != wanted.axes.polar:
-            return undecided("Of your figure and the solution's, one is polar and the other is not.")
+            return only_one_is_polar()
         if drawing.kind == "guide" and not drawing.level and is_straight(wanted):
             return undecided("The line may be the one that `axline` draws, which the grader cannot read.")
         if same_count and _has_logarithms(drawing, wanted):

@@ -11,8 +11,8 @@ from grader.finding import Finding
 from grader.observation import Axes, Series
 
 from .drawings import coordinates
-from .match import Match, Outcome, undecided, wrong
-from .positions import names_at, numbers_named, spell
+from .match import Match, Outcome, swapped_legend, undecided, wrong
+from .positions import names_at, numbers_named, plain_name, spell
 
 _FEWEST_BINS = 3
 _LEAST_COVERED = 0.95
@@ -117,7 +117,7 @@ def find_histogram(wanted: Bins, panels: Sequence[Axes]) -> tuple[Outcome, list[
     """Return where the student shows a histogram of the same values, or why not; and the bins of those that do."""
     drawn = [bins for axes in panels for series in axes.series if (bins := read_bins(axes, series))]
     same = [bins for bins in drawn if _has_same_values(bins, wanted)]
-    faults = [_bins_fault(bins, wanted) for bins in same]
+    faults = [_bins_fault(bins, wanted) or _legend_fault(bins, wanted) for bins in same]
     if right := [bins for bins, fault in zip(same, faults, strict=True) if not fault]:
         return [_match(bins, wanted) for bins in right], right
     if same:
@@ -151,6 +151,10 @@ def _has_same_values(bins: Bins, wanted: Bins) -> bool:
         return False
     if bins.values is not None:
         return _counts(wanted, bins.values) and _covered(wanted, bins.values) >= _LEAST_COVERED
+    # Automatic bins follow the values, so values that are shifted or scaled give the same heights.
+    is_automatic = all(each.series.edges and (each.edges % 0.5).any() for each in (bins, wanted))
+    if is_automatic and len(bins.heights) > _FEWEST_BINS and equal(bins.shares, wanted.shares):
+        return equal(bins.edges, wanted.edges)
     return _could_hold(bins, wanted) and _could_hold(wanted, bins)
 
 
@@ -213,6 +217,14 @@ def _bins_fault(bins: Bins, wanted: Bins) -> Finding | None:
         return wrong(message, advice="Let them cover the whole range.", cause="bins too narrow")
     if bins.heights.size > max(len(wanted.values), 10 * len(wanted.heights)):
         return undecided("The histogram has more bins than there are values.")
+    return None
+
+
+def _legend_fault(bins: Bins, wanted: Bins) -> Finding | None:
+    own, right = bins.series.label, wanted.series.label
+    others = {plain_name(series.label) for series in wanted.axes.series if series.edges} - {plain_name(right)}
+    if own and right and "_" not in (own[0], right[0]) and plain_name(own) in others:
+        return swapped_legend(own, right)
     return None
 
 

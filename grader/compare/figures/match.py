@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from grader.compare.numbers import Array
-from grader.finding import Finding
+from grader.finding import Finding, quoted
 from grader.observation import Axes
 
 _GIST = "the figure does not show the data"
@@ -35,3 +35,13 @@ def undecided(message: str, advice: str = "") -> Finding:
     """Return the finding for something that may be shown in a way that the rubric would accept."""
     gist = "the figure may show the data in another way, so a person will look"
     return Finding(None, f"{message} A person will look.", advice=advice, gist=gist)
+
+
+def only_one_is_polar() -> Finding:
+    return undecided("Of your figure and the solution's, one is polar and the other is not.")
+
+
+def swapped_legend(own: str, wanted: str) -> Finding:
+    """Return the finding for a series that shows what the reference calls `wanted`, under another's name."""
+    message = f"The series that is labelled {quoted(own)} shows the values of {quoted(wanted)}."
+    return wrong(message, advice="Give each series its own label.", cause="swapped legend")

@@ -66,12 +66,17 @@ def _cost(faults: Sequence[Finding]) -> tuple[float, int]:
 def _wanted_drawings(model: Axes) -> list[Drawing]:
     """Return the series that a student must show. A guide is one only if the legend names it, or nothing else is."""
     drawings = drawings_in(model)
-    wanted = [each for each in drawings if not is_guide(each) or (each.legend and each.level)]
+    wanted = [each for each in drawings if not is_guide(each) or (each.legend and _is_readable(each))]
     if not (wanted or model.grids or model.boxes or model.slices):
-        return [each for each in drawings if each.kind != "guide" or each.level]
+        return [each for each in drawings if _is_readable(each)]
     if bars := joined_bars(wanted):
         return [bars, *(each for each in wanted if each.kind != "bars")]
     return wanted
+
+
+def _is_readable(drawing: Drawing) -> bool:
+    """`axline` keeps its slope apart from its points."""
+    return drawing.kind != "guide" or bool(drawing.level)
 
 
 def _unread(axes: Axes) -> list[str]:

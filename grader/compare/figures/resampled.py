@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from grader.compare.numbers import UNROUNDED, Array, Context, agree
+from grader.compare.numbers import UNROUNDED, Array, Context, agree, equal
 
 from .drawings import Drawing, coordinates
 
@@ -18,6 +18,7 @@ _SAME_PATH = 0.01
 _WHOLE = 0.95
 _MOST = 0.75
 
+_STRAIGHT_ON = 1e-9
 _FEWEST_POINTS = 8
 _POINTS_TRIED = 200
 _SEGMENTS_TRIED = 5000
@@ -27,6 +28,8 @@ def resampled(drawing: Drawing, wanted: Drawing, is_fit: bool) -> Literal["whole
     """Say how much of the wanted line is drawn through other points. A line that `is_fit` lies over other data."""
     if drawing.kind != "line" or wanted.kind != "line" or wanted.names or min(len(drawing.x), len(wanted.x)) < 2:
         return ""
+    if _has_same_corners(drawing, wanted):
+        return "whole"
     if doubles_back(wanted):
         return "whole" if _is_same_path(drawing, wanted) else ""
     if doubles_back(drawing) or (not is_fit and _are_readings(drawing, wanted)):
@@ -105,6 +108,25 @@ def _bends(points: Array) -> Array:
         return np.zeros(len(x))
     between = y[:-2] + (y[2:] - y[:-2]) * (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
     return np.asarray(np.pad(np.abs(y[1:-1] - between), 1, mode="edge"))
+
+
+def _has_same_corners(drawing: Drawing, wanted: Drawing) -> bool:
+    """Tell whether two lines differ only by points on their straight stretches, as two ROC curves may."""
+    size = np.ptp(wanted.points, axis=1, keepdims=True)
+    if not size.all():
+        return False
+    origin = wanted.points.min(axis=1, keepdims=True)
+    own, right = (_corners((coordinates(each.series) - origin) / size) for each in (drawing, wanted))
+    return equal(own, right, UNROUNDED) or equal(own[:, ::-1], right, UNROUNDED)
+
+
+def _corners(points: Array) -> Array:
+    """Return the ends of a line, and the points at which it turns."""
+    points = points[:, np.r_[True, np.diff(points).any(axis=0)]]
+    steps = np.diff(points)
+    steps /= np.hypot(*steps)
+    turns = ~(np.abs(np.diff(steps)).max(axis=0) <= _STRAIGHT_ON)
+    return points[:, np.r_[True, turns, True]] if points.shape[1] > 1 else points
 
 
 def _is_same_path(drawing: Drawing, wanted: Drawing) -> bool:

@@ -9,7 +9,7 @@ from grader.compare.numbers import Array
 from grader.finding import Finding, quoted
 from grader.observation import Axes, Axis
 
-from .match import Match, wrong
+from .match import Match, only_one_is_polar, wrong
 
 _FRAME_COSTS = 0.4
 _LEAST_IN_VIEW = 0.9
@@ -22,6 +22,8 @@ _FREE_LIMITS = "Do not fix the limits."
 def view_faults(match: Match, model: Axes, points: Array | None, same_scale: bool | None) -> list[Finding]:
     """Return what is wrong with the view of a match. `points` are where the reference has the same in its panel."""
     axes, faults = match.axes, []
+    if axes.polar != model.polar:
+        return [only_one_is_polar()]
     wanted_axes = (model.y, model.x) if match.turned else (model.x, model.y)
     if same_scale is not False:
         faults += _scale_faults(axes, wanted_axes, same_scale)
@@ -32,7 +34,7 @@ def view_faults(match: Match, model: Axes, points: Array | None, same_scale: boo
         return [wrong("The curve lies outside the axes' limits.", advice=_FREE_LIMITS, cause="out of view")]
     wanted_points = points[::-1] if match.turned else points
     for own, axis, right, wanted in zip(match.points, (axes.x, axes.y), wanted_points, wanted_axes, strict=True):
-        if _share_of_axis(own, axis) < _FLAT and _share_of_axis(right, wanted) > _NOT_FLAT:
+        if np.ptp(own) and _share_of_axis(own, axis) < _FLAT and _share_of_axis(right, wanted) > _NOT_FLAT:
             message = "The axes' limits are so wide that the data is flattened, and its shape cannot be seen."
             return [wrong(message, advice=_FREE_LIMITS, cause="flat")]
     if in_view < _LEAST_IN_VIEW * wanted_in_view:

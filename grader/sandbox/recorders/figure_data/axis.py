@@ -14,7 +14,7 @@ _SECONDS_A_DAY = 86_400
 
 def read_axis(axes: Any, axis: Any, shared_label: str) -> dict[str, Any]:
     """Return the fields of an `Axis`."""
-    name = axis.axis_name
+    name = "x" if axis is axes.xaxis else "y"
     low, high = coordinates(axis, sorted(getattr(axes, f"get_{name}lim")()))
     # Twin axes, and those stacked above one another, share an axis of which only one bears the label and the ticks.
     siblings = [axes, *getattr(axes, f"get_shared_{name}_axes")().get_siblings(axes)]

@@ -33,7 +33,7 @@ def _tagged(artist: Any) -> dict[str, Any]:
     tags = tags_of(artist)
     fields = {name: value for name, value in tags.items() if name in ("decoration", "horizontal", "edges", "counted")}
     if are_details_wanted():
-        fields["label"] = str(artist.get_label() or "")
+        fields["label"] = tags.get("label") or str(artist.get_label() or "")
     return fields
 
 

@@ -77,6 +77,8 @@ def _tag_histogram(result: Any, caller: FrameType, axes: Any, x: Any, *args: Any
     artists = [each if hasattr(each, "patches") else each[0] for each in (drawn if heights.ndim > 1 else [drawn])]
     for artist in artists:
         _tag(artist, edges=edges, horizontal=horizontal)
+        if hasattr(artist, "patches"):  # The legend takes a histogram's name from its first bar.
+            _tag(artist, label=str(artist[0].get_label()))
     if isinstance(x, str):
         x = options["data"][x]
     convert = axes.convert_yunits if horizontal else axes.convert_xunits
@@ -90,7 +92,8 @@ def _tag_seaborn_histogram(result: Any, caller: FrameType, plotter: Any, **optio
     values = plotter.plot_data[plotter.data_variable].dropna()
     is_one_series = options["element"] == "bars" and "hue" not in plotter.variables
     if is_one_series and plotter.var_types[plotter.data_variable] == "numeric" and len(values) <= _MOST_COUNTED:
-        _tag(plotter.ax.containers[-1], counted=numpy.sort(numpy.asarray(values, float)))
+        axes = plotter.ax or plotter.facets.ax  # That raises if there are several panels.
+        _tag(axes.containers[-1], counted=numpy.sort(numpy.asarray(values, float)))
 
 
 def _tag_boxes(artists: Any, caller: FrameType, axes: Any, bxpstats: Any, *args: Any, **options: Any) -> None:

@@ -1,0 +1,267 @@
+"""Pairs of figures, drawn by the real libraries and read by the real recorder, and properties of their comparison."""
+
+import json
+import subprocess
+import sys
+
+import msgspec
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grader.compare.figures import compare_figures, shows_anything
+from grader.observation import Axes, Axis, Grid, Series
+
+DRAW = """
+import json, sys, warnings
+import matplotlib; matplotlib.use("agg")
+import numpy as np, pandas as pd, seaborn as sns, matplotlib.pyplot as plt
+from grader.sandbox.recorders import figure_data
+figure_data.record_details()
+warnings.simplefilter("ignore")
+rng = np.random.default_rng(3)
+a, b = rng.normal(5, 1, 200), rng.normal(7, 2, 200)
+g = np.tile(["u", "v"], 100); df = pd.DataFrame({"a": a, "b": b, "g": g, "k": np.repeat([1, 2, 3, 4], 50)})
+x = np.linspace(0, 6, 61); n = np.arange(1, 31); M = rng.integers(0, 9, (4, 4)); rgb = rng.random((6, 8, 3))
+hours = pd.date_range("2024-03-01", periods=30, freq="h"); months = pd.date_range("2023-01", periods=30, freq="MS")
+drawn = {}
+for code in json.load(sys.stdin):
+    exec(code)
+    drawn[code] = [axes for number in plt.get_fignums() for axes in figure_data.read(plt.figure(number))]
+    plt.close("all")
+print(json.dumps(drawn, allow_nan=False))
+"""
+MEANS = "df.groupby('k').a.mean()"
+GROUPED = "df.groupby(['k', 'g']).a.mean().unstack()"
+ROC = "plt.plot([0, 0, .5, .5, 1], [0, .6, .6, 1, 1])"
+# For each figure of a reference, those of students with their verdicts.
+PAIRS = {
+    "plt.plot(n, 1.1 ** n)": {
+        "plt.plot(n, (1.1 ** n).round(4))": "pass",
+        "plt.plot(n, (1.1 ** n).round(2))": "pass",
+        "plt.plot(n, (1.1 ** n).astype('float32'))": "pass",
+        "plt.step(n, 1.1 ** n)": "pass",
+        "plt.fill_between(n, 1.1 ** n)": "pass",
+        "plt.semilogy(n, 1.1 ** n)": "pass",
+        "plt.plot(n, 1.1 ** n); plt.axhline(500)": "pass",
+        "plt.plot(n[:-1], 1.1 ** n[:-1])": "fail",
+        "plt.plot(n, 1.1 ** (n - 1))": "fail",
+        "plt.plot(n, (1.1 ** n).round())": "fail",
+        "plt.plot(n, 1.1 ** n, alpha=0.001)": "fail",
+        "plt.plot(n, 1.1 ** n, lw=0.001)": "fail",
+        "plt.plot(n, 1.1 ** n); plt.xlim(0, 1e5)": "fail",
+        "plt.gca().set_facecolor('C0'); plt.plot(n, 1.1 ** n)": "fail",
+    },
+    "plt.plot(x, 1e-19 * np.sin(x))": {"plt.plot(x, 0 * x)": "fail", "plt.plot(x, 1e-19 * np.cos(x))": "fail"},
+    "plt.plot(x, -x ** 2)": {"plt.vlines(x, 0, -x ** 2)": "pass", "plt.plot(range(7), -np.arange(7) ** 2)": "pass"},
+    "plt.plot(n, n ** 2)": {"t = np.linspace(1, 30, 200); plt.plot(t, t ** 2)": "pass"},
+    "plt.plot(x, x); plt.plot(x, 0 * x + 2)": {"plt.plot(x, x); plt.axhline(2)": "pass", "plt.plot(x, x)": "fail"},
+    "plt.plot(x, x); plt.axhline(0); plt.axvline(3, label='mean')": {
+        "plt.plot(x, x); plt.vlines(3, 0, 6)": "pass",
+        "plt.plot(x, x); plt.axvline(3.2)": "fail",
+    },
+    f"{ROC}; plt.plot([0, 1], [0, 1], '--')": {
+        f"{ROC}; plt.plot(x / 6, x / 6)": "pass",
+        "plt.plot([0, 0, .25, .5, .5, 1], [0, .6, .6, .6, 1, 1]); plt.plot([0, 1], [0, 1])": "pass",
+        "plt.plot([0, 0, .5, .5, 1], [0, .4, .4, 1, 1]); plt.plot([0, 1], [0, 1])": "fail",
+        ROC: "pass",
+    },
+    "t = np.linspace(0, 2 * np.pi, 100); plt.plot(np.cos(t), np.sin(t))": {
+        "t = np.linspace(-np.pi, np.pi, 333); plt.plot(np.sin(t), np.cos(t))": "pass",
+        "t = np.linspace(0, 2 * np.pi, 333); plt.plot(np.cos(t), 1.1 * np.sin(t))": "fail",
+        "t = np.linspace(0, np.pi, 333); plt.plot(np.cos(t), np.sin(t))": "fail",
+    },
+    "plt.polar(x, 1 + x)": {"plt.subplot(polar=True).plot(x, 1 + x)": "pass", "plt.plot(x, 1 + x)": "review"},
+    "plt.loglog(n, n ** -2.0)": {
+        "t = np.geomspace(1, 30); plt.loglog(t, t ** -2)": "pass",
+        "plt.loglog(n, 1 / n)": "fail",
+    },
+    "sns.regplot(df, x='a', y='b')": {
+        "plt.scatter(a, b); plt.plot(a, np.polyval(np.polyfit(a, b, 1), a))": "pass",
+        "sns.lmplot(df, x='a', y='b')": "pass",
+        "plt.scatter(a, b)": "fail",
+    },
+    "plt.scatter(a, b)": {
+        "sns.jointplot(df, x='a', y='b')": "pass",
+        "sns.relplot(df, x='a', y='b', hue='g', size='k')": "pass",
+        "plt.scatter(a, b, c=a); plt.colorbar()": "pass",
+        "plt.scatter(np.sort(a), np.sort(b))": "fail",
+        "plt.scatter(a[:-1], b[:-1])": "fail",
+        "plt.scatter(a, b, color='w')": "fail",
+        "plt.scatter(a, b, color='w', edgecolor='k')": "pass",
+    },
+    "sns.lineplot(df, x='k', y='a')": {f"{MEANS}.plot()": "pass", "df.groupby('k').a.median().plot()": "fail"},
+    "sns.barplot(df, x='k', y='a')": {
+        f"plt.bar([1, 2, 3, 4], {MEANS})": "pass",
+        f"plt.barh([1, 2, 3, 4], {MEANS})": "pass",
+        f"{MEANS}.sort_values().plot.barh()": "pass",
+        "df.groupby('k').a.sum().plot.bar()": "fail",
+        f"plt.bar([4, 3, 2, 1], {MEANS})": "fail",
+    },
+    f"{GROUPED}.plot.bar()": {
+        "sns.barplot(df, x='k', y='a', hue='g', capsize=.2)": "pass",
+        f"t = {GROUPED}; plt.bar(t.index - .2, t.u, .4); plt.bar(t.index + .2, t.v, .4)": "pass",
+        "sns.barplot(df, x='k', y='b', hue='g')": "fail",
+    },
+    "plt.bar(['north', 'east'], [3, 0])": {
+        "plt.bar(['North'], [3])": "pass",
+        "plt.bar(['north', 'east'], [0, 3])": "fail",
+    },
+    "plt.bar(['x'], [3])": {"plt.barh('x', 3)": "pass", "plt.bar('x', 4)": "fail"},
+    "plt.hist(a, alpha=.5, label='a'); plt.hist(b, alpha=.5, label='b')": {
+        "plt.hist([a, b], 20)": "pass",
+        "sns.histplot(df[['a', 'b']])": "pass",
+        "df[['a', 'b']].hist()": "pass",
+        "df[['a', 'b']].plot.hist(bins=25, alpha=.5)": "pass",
+        "plt.hist(a)": "fail",
+        "plt.hist(np.r_[a, b])": "fail",
+        "plt.hist(a, label='b'); plt.hist(b, label='a')": "fail",
+    },
+    "sns.histplot(a, kde=True)": {"sns.displot(a, bins=25, kde=True)": "pass", "plt.hist(a)": "fail"},
+    "sns.displot(a)": {"plt.hist(a, 7)": "pass", "sns.displot(a, bins=30)": "pass", "sns.displot(a + .3)": "fail"},
+    "plt.hist(a); plt.axvline(a.mean(), label='mean')": {"plt.hist(a, 40); plt.axvline(a.mean())": "pass"},
+    "plt.hist(np.exp(a), np.geomspace(5, 5000, 12)); plt.xscale('log')": {
+        "sns.histplot(np.exp(a), log_scale=True)": "pass"
+    },
+    "sns.kdeplot(a)": {
+        "pd.Series(a).plot.kde()": "pass",
+        "sns.kdeplot(a, fill=True)": "pass",
+        "sns.kdeplot(b)": "fail",
+    },
+    "sns.ecdfplot(a)": {
+        "plt.ecdf(a)": "pass",
+        "plt.plot(np.sort(a), np.arange(1, 201) / 200)": "pass",
+        "plt.ecdf(b)": "fail",
+    },
+    "plt.boxplot(a)": {"sns.boxplot(x=a)": "pass", "df.a.plot.box()": "pass", "plt.boxplot(b)": "fail"},
+    "sns.boxplot(df, x='k', y='a')": {
+        "df.boxplot('a', by='k')": "pass",
+        "df.assign(k=5 - df.k).boxplot('a', by='k')": "fail",
+    },
+    "sns.stripplot(df, x='g', y='a')": {
+        "sns.swarmplot(df, x='g', y='a')": "pass",
+        "sns.stripplot(df, x='g', y='b')": "fail",
+    },
+    "plt.plot(x, x); plt.fill_between(x, x - 1, x + 1)": {
+        "plt.plot(x, x); plt.plot(x, x - 1, ':', x, x + 1, ':')": "pass",
+        "plt.plot(x, x); plt.fill_between(x, x - 2, x + 2)": "fail",
+    },
+    "plt.plot(hours, a[:30])": {"pd.Series(a[:30], hours).plot()": "pass", "plt.plot(hours[::-1], a[:30])": "fail"},
+    "plt.plot(months, a[:30]); plt.twinx().plot(months, b[:30])": {
+        "df[:30].set_index(months)[['a', 'b']].plot(secondary_y='b')": "pass",
+        "df[:30].set_index(months.to_period())[['a', 'b']].plot(subplots=True)": "pass",
+    },
+    "plt.imshow(M)": {
+        "sns.heatmap(M)": "pass",
+        "plt.pcolormesh(M)": "pass",
+        "plt.pcolor(M)": "pass",
+        "plt.imshow(np.where(M == M[1, 1], 9, M))": "fail",
+        "plt.imshow(M[::-1])": "fail",
+        "plt.imshow(M / M.sum(1, keepdims=True))": "fail",
+        "plt.imshow(M, alpha=0)": "fail",
+    },
+    "plt.imshow(rgb)": {
+        "plt.imshow((rgb * 255).round().astype(int))": "pass",
+        "plt.imshow(rgb[..., ::-1])": "fail",
+        "plt.imshow(rgb.mean(2))": "fail",
+    },
+    "plt.hist2d(a, b)": {"plt.hist2d(a, b, 20)": "review", "plt.hexbin(a, b)": "review", "plt.hist2d(a, -b)": "fail"},
+    "plt.quiver(M, M.T)": {"plt.quiver(M, M.T)": "review"},
+    "plt.gca().add_patch(plt.Circle((0, 0), 1))": {"plt.gca().add_patch(plt.Circle((0, 0), 1))": "review"},
+    "plt.plot(np.arange(60_000))": {"plt.plot(np.arange(55_000))": "review"},
+}
+
+
+@pytest.fixture(scope="module")
+def drawn():
+    codes = list({*PAIRS, *(code for students in PAIRS.values() for code in students)})
+    done = subprocess.run([sys.executable, "-c", DRAW], input=json.dumps(codes), capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return msgspec.json.decode(done.stdout, type=dict[str, list[Axes]])
+
+
+def verdict(seen, expected):
+    with np.errstate(all="ignore"):
+        faults = compare_figures(seen, [axes for axes in expected if shows_anything(axes)])
+    return (faults[0].status, faults[0].message) if faults else ("pass", "")
+
+
+@pytest.mark.parametrize(("reference", "student"), [(key, code) for key in PAIRS for code in PAIRS[key]])
+def test_a_pair_of_figures(drawn, reference, student):
+    assert [axes.fault for axes in drawn[reference] + drawn[student] if axes.fault] == []
+    status, message = verdict(drawn[student], drawn[reference])
+    assert status == PAIRS[reference][student], message
+
+
+def test_every_figure_shows_itself(drawn):
+    for code, panels in drawn.items():
+        if not any(axes.unread for axes in panels):
+            assert verdict(panels, panels) == ("pass", ""), code
+
+
+def panel(*series, **fields):
+    return Axes(Axis("", None, None), Axis("", None, None), series, **fields)
+
+
+SEEDED = settings(derandomize=True, deadline=None, max_examples=60)
+VALUES = st.lists(st.integers(-500, 500).map(lambda number: number / 8), min_size=3, max_size=25)
+KINDS = st.sampled_from(["line", "points", "bars"])
+
+
+@SEEDED
+@given(VALUES, KINDS, KINDS, st.data())
+def test_a_series_equals_itself_in_any_form_and_no_changed_point_goes_unseen(y, kind, other_kind, data):
+    x = tuple(3.0 * index + 10 for index in range(len(y)))
+    reference = [panel(Series(kind, x, tuple(y)))]
+    assert verdict([panel(Series(other_kind, x[::-1], tuple(y[::-1])))], reference)[0] == "pass"
+    y[data.draw(st.integers(0, len(y) - 1))] += data.draw(st.sampled_from([-7, 0.5]))
+    assert verdict([panel(Series(other_kind, x, tuple(y)))], reference)[0] == "fail"
+
+
+def histogram(values, bins, known):
+    heights, edges = np.histogram(values, bins)
+    centres = (edges[1:] + edges[:-1]) / 2
+    counted = tuple(np.sort(values)) if known else ()
+    return [panel(Series("bars", tuple(centres), tuple(heights * 1.0), edges=tuple(edges), counted=counted))]
+
+
+@SEEDED
+@given(st.integers(0, 999), st.integers(4, 30), st.integers(4, 30), st.booleans(), st.booleans(), st.booleans())
+def test_any_bins_pass_and_a_lost_value_fails(seed, bins, other_bins, known, other_known, whole):
+    values = np.random.default_rng(seed).normal(40, 9, 150)
+    values = values.round() if whole else values
+    reference = histogram(values, bins, known)
+    assert verdict(histogram(values, other_bins, other_known), reference)[0] == "pass"
+    assert (
+        verdict(histogram(np.delete(values, np.argsort(values)[75]), other_bins, other_known), reference)[0] == "fail"
+    )
+
+
+NUMBER = st.sampled_from([None, 0.0, 1.0, 2.0, -1.5, 1e308, -1e308, 1e-320])
+TEXTS = st.lists(st.sampled_from(["", "a", "1", "2024-01", "9999-99"]), max_size=3).map(tuple)
+
+
+@st.composite
+def odd_panels(draw):
+    def numbers(count):
+        return tuple(draw(NUMBER) for _ in range(count))
+
+    def axis():
+        ticks = draw(TEXTS)
+        flags = {name: draw(st.booleans()) for name in ("dates", "logarithmic", "fixed")}
+        return Axis("", draw(NUMBER), draw(NUMBER), draw(TEXTS), ticks, numbers(len(ticks)), **flags)
+
+    series = []
+    for _ in range(draw(st.integers(0, 3))):
+        count, kind = draw(st.integers(0, 4)), draw(st.sampled_from(["line", "points", "bars", "area", "guide"]))
+        edges = tuple(each or 0 for each in numbers(draw(st.sampled_from([0, count + 1]))))
+        series.append(Series(kind, numbers(count), numbers(count), horizontal=draw(st.booleans()), edges=edges))
+    grids = tuple(Grid(2, 2, (2, 2, 1), numbers(4), numbers(2), numbers(2)) for _ in range(draw(st.integers(0, 1))))
+    return Axes(axis(), axis(), tuple(series), grids=grids)
+
+
+@settings(SEEDED, max_examples=300)
+@given(odd_panels(), odd_panels())
+def test_empty_huge_and_missing_numbers_give_a_verdict(seen, expected):
+    assert verdict([seen], [expected])[0] in ("pass", "partial", "fail", "review")
