@@ -102,7 +102,7 @@ def _first_fault(result: Result, variant: Variant | None) -> str:
             return f"It should not cost {mark.id}: {mark.reasons}"
         if mark.lost <= 0 and mark.id in costs:
             return f"It should cost {mark.id}, and does not."
-    stopped = any(finding.cause == "stopped" for mark in result.questions for finding in mark.counted)
+    stopped = any(finding.stopped for mark in result.questions for finding in mark.counted)
     if not variant or not costs or stopped or result.mistakes == (variant.name,):
         return ""
     others = [name for name in result.mistakes if name != variant.name]
@@ -177,7 +177,7 @@ def _coverage(assignment: Assignment, results: Mapping[Variant, Result]) -> _Lin
 
 
 def _was_never_judged(mark: Mark) -> bool:
-    return all(each.cause in ("stopped", "missing file") for each in mark.counted if each.status != "pass")
+    return all(each.unanswered for each in mark.counted if each.status != "pass")
 
 
 def _stored_goldens(grader: Grader) -> _Line:

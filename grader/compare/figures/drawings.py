@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import msgspec
 import numpy as np
 
 from grader.compare.numbers import UNROUNDED, Array, agree, equal
@@ -75,6 +76,11 @@ class Drawing:
     def on_its_side(self) -> "Drawing":
         """Return the same points, with the other axis taken for that of the positions."""
         return Drawing.of(self.axes, self.series, self.kind, self.y, self.x, not self.turned)
+
+    def scaled(self, factor: float) -> "Drawing":
+        """Return the same line, so many times as high."""
+        heights = tuple(None if value is None else value * factor for value in self.series.y)
+        return replace(self, series=msgspec.structs.replace(self.series, y=heights), y=self.y * factor)
 
     def without_zeros(self) -> "Drawing":
         return replace(self, x=self.x[self.y != 0], y=self.y[self.y != 0])

@@ -1,7 +1,6 @@
 """Go through all that the reference's panels show, and look for each thing in the student's."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from grader.compare.numbers import Array, equal
@@ -132,7 +131,7 @@ class _Search:
             # A curve over a histogram, such as a fitted density, is on the scale of its bins.
             for own, bins in rebinned:
                 factor = 1 if equal(own.area, bins.area) else own.area / bins.area
-                scaled = replace(wanted, y=wanted.y * factor)
+                scaled = wanted.scaled(factor)
                 if outcome := find_curve(scaled, self._drawings, beside):
                     return outcome
             wanted = scaled
@@ -155,7 +154,8 @@ class _Search:
             return True
         if drawing.series.edges and wanted.kind != "bars" and len(self._all_wanted) > 1:
             return True
-        return any(other.series is not wanted.series and shows_same_data(drawing, other) for other in self._all_wanted)
+        others = (each for each in self._all_wanted if each.series is not wanted.series)
+        return any(shows_same_data(drawing, other) for other in others)
 
     def allowing_for_unread(self, finding: Finding) -> Finding:
         """Leave to a person what is not found, if it may be among what cannot be read."""
