@@ -50,7 +50,7 @@ class Peer:
 
     def __init__(self, assignment: Assignment, folder: Path) -> None:
         self.assignment, self.folder = assignment, folder
-        self.home = _installed(self.package, *self.needs) if self.package else Path(sys.prefix)
+        self.home = installed(self.package, *self.needs) if self.package else Path(sys.prefix)
         self.python = self.home / "bin" / "python"
         shutil.copytree(Path(__file__).with_name("peer_code"), folder / "peer_code")
         for name, content in assignment.inputs.items():
@@ -182,7 +182,7 @@ def _batches(students: Sequence[Path]) -> list[Sequence[Path]]:
     return [batch for number in range(JOBS) if (batch := students[number::JOBS])]
 
 
-def _installed(package: str, *needs: str) -> Path:
+def installed(package: str, *needs: str) -> Path:
     """An environment with the peer and our own versions of the libraries. Delete it to get a newer peer."""
     pins = [f"{name}=={importlib.metadata.version(name)}" for name in ("numpy", "pandas", "matplotlib")]
     pins += needs

@@ -8,7 +8,7 @@ import typer
 
 from grader.refusal import Refusal
 
-from . import authoring, exporting, grading, kits, marking
+from . import authoring, comparing, exporting, grading, kits, marking
 
 app = typer.Typer(
     help="Grade programming assignments against a reference solution.",
@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (grading, marking, exporting, kits, authoring):
+for group in (grading, marking, exporting, comparing, kits, authoring):
     app.add_typer(group.app)
 
 

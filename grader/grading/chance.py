@@ -16,15 +16,17 @@ _CLOCKS = (
 )
 # What draws on the system's own randomness or its timers, which no seed reaches.
 _UNSEEDABLE = ("os.urandom", "random.SystemRandom", "secrets", "time.monotonic", "time.perf_counter", "uuid")
-_RANDOM_WORDS = (b"rand", b"sample", b"shuffle", b"sklearn", b"scipy", b"torch")
 
 
 def may_depend_on_chance(assignment: Assignment, reference: Callable[[Run], Observation]) -> bool:
-    """Say whether the reference draws unseeded random numbers, makes a set or reads the clock."""
+    """Say whether the reference draws random numbers, makes a set or reads the clock."""
+    if any(reference(run).used_random for run in assignment.runs):
+        return True
     for source in _sources(assignment):
-        if any(word in assignment.solution.files[source.path] for word in _RANDOM_WORDS):
-            return True
-        if source.tree and any(map(_depends_on_hashes, ast.walk(source.tree))):
+        if source.tree is None:  # Another language, whose runs do not say whether they drew random numbers.
+            if b"rand" in assignment.solution.files[source.path]:
+                return True
+        elif any(map(_depends_on_hashes, ast.walk(source.tree))):
             return True
     return bool(_uses_of(assignment, (*_CLOCKS, *_UNSEEDABLE)))
 

@@ -11,6 +11,7 @@ from grader.execution.runtime import Program, Runtime
 from grader.finding import Finding
 from grader.observation import Crash, Stack
 from grader.source.files import Source
+from grader.source.skeleton import Skeleton
 
 
 class Language(ABC):
@@ -58,6 +59,10 @@ class Language(ABC):
 
         Those that lie under none of `names` may be left out.
         """
+
+    @abstractmethod
+    def skeleton(self, code: str) -> Skeleton:
+        """Reduce code to what `grader similar` compares. Any text must be accepted."""
 
     @abstractmethod
     def explain(self, who: str, crash: Crash, stack: Stack) -> Finding:

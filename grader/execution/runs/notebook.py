@@ -76,6 +76,10 @@ class Notebook(Host):
         return self._copy(hidden=True, data=data, name="altered")
 
     @property
+    def provided_code(self) -> str:
+        return self.provided
+
+    @property
     def command(self) -> str:
         return "Restart and run all"
 

@@ -60,6 +60,11 @@ class Run:
         return self
 
     @property
+    def provided_code(self) -> str:
+        """The instructor's code that students may have pasted into their own."""
+        return ""
+
+    @property
     def all_data(self) -> tuple[Data, ...]:
         """Every file that the rubric gives it."""
         return self.data

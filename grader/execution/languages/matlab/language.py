@@ -15,10 +15,12 @@ from grader.intake import FileAmbiguous
 from grader.observation import Begin, Crash, Stack
 from grader.sandbox.runners.functions import LOADING
 from grader.source.files import MAX_SOURCE, Source
+from grader.source.skeleton import Skeleton
 
 from .arguments import cell_array
 from .errors import explain_error
 from .rewriting import for_octave
+from .skeleton import skeleton_of
 from .source import functions, text_of, uses
 
 _OCTAVE = Program(
@@ -80,6 +82,9 @@ class Matlab(Language):
 
     def uses(self, source: Source, code: bytes, names: Sequence[str]) -> list[tuple[str, int]]:
         return [(self.prefix + name, line) for name, line in uses(text_of(code[:MAX_SOURCE]))]
+
+    def skeleton(self, code: str) -> Skeleton:
+        return skeleton_of(code)
 
     def explain(self, who: str, crash: Crash, stack: Stack) -> Finding:
         return explain_error(who, crash, stack)

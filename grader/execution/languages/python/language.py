@@ -12,8 +12,10 @@ from grader.finding import Finding
 from grader.observation import Crash, Stack
 from grader.source.files import Source
 from grader.source.names import uses
+from grader.source.skeleton import Skeleton
 
 from .errors import explain_error
+from .skeleton import skeleton_of
 
 
 class Python(Language):
@@ -47,6 +49,9 @@ class Python(Language):
         if source.tree and may_use:
             return uses(source.tree, tuple(names))
         return []
+
+    def skeleton(self, code: str) -> Skeleton:
+        return skeleton_of(code)
 
     def explain(self, who: str, crash: Crash, stack: Stack) -> Finding:
         return explain_error(who, crash, stack)
