@@ -28,11 +28,19 @@ class Marks:
     """Rows of which only the label is wrong."""
     columns: Collection[int] = ()
 
+    @property
+    def in_rows(self) -> set[int]:
+        """The rows in which anything is marked."""
+        return {*self.rows, *self.labels, *(row for row, _ in self.cells)}
 
-def excerpt(table: Table, marks: Marks, labelled: bool) -> MarkedTable:
-    """Return the table as a page shows it. Unless it is `labelled`, its rows are counted from 1, as messages do."""
+
+def excerpt(table: Table, marks: Marks, other: Marks, labelled: bool) -> MarkedTable:
+    """Return the table as a page shows it. Unless it is `labelled`, its rows are counted from 1, as messages do.
+
+    If none of its rows is marked, it shows those that are marked in the `other` table, which stands beside it.
+    """
     cells = set(marks.cells)
-    rows = _chosen(table.length, {*marks.rows, *marks.labels, *(row for row, _ in cells)}, _ROWS)
+    rows = _chosen(table.length, marks.in_rows or other.in_rows, _ROWS)
     columns = _chosen(len(table.columns), {*marks.columns, *(column for _, column in cells)}, _COLUMNS)
     names = ["" if table.name is None else table.name] if table.names is None else table.names
     corner = ", ".join(_spell(name) for name in table.label_names if name is not None) if labelled else ""

@@ -116,7 +116,7 @@ class _Tables:
         return self._of_columns() or self._of_dtypes() or self._of_rows()
 
     def _report(self, message: str, gist: str, own: Marks, wanted: Marks, doubt: Doubt | None = None) -> Mismatch:
-        shown = excerpt(self._seen, own, self._labelled), excerpt(self._expected, wanted, self._labelled)
+        shown = excerpt(self._seen, own, wanted, self._labelled), excerpt(self._expected, wanted, own, self._labelled)
         return Mismatch(message, gist, doubt=doubt, tables=shown)
 
     def _of_columns(self) -> Mismatch | None:

@@ -25,8 +25,10 @@ _TOP_ROWS = 60
 """The header and the first row of numbers lie among so many."""
 _MOST_LISTED = 8
 _NUMBER = re.compile(NUMBER)
-_DECIMAL_COMMA = re.compile(r"-?[0-9]+,(?:[0-9]{1,2}|[0-9]{4,})|-?0,[0-9]{3}")
-_GROUPED = re.compile(r"-?[0-9]{1,3}(?:[,'’ ][0-9]{3})+(?:\.[0-9]+)?")
+_WITH_COMMA = re.compile(r"-?(?:[0-9]+|[0-9]{1,3}(?:[.'’ ][0-9]{3})+),[0-9]+")
+_GROUPED = re.compile(r"-?[1-9][0-9]{0,2}(?:[,'’ ][0-9]{3})+(?:\.[0-9]+)?")
+# As accountants write a negative number.
+_NEGATIVE = re.compile(r"\(([0-9].*)\)|([0-9].*)-")
 # The cells are copied data, so each must hold by itself: nobody rounds them, and no larger one excuses an error.
 _AS_COPIED = Tolerance(absolute=0, digits=ALL_DIGITS)
 
@@ -83,10 +85,11 @@ def _read(data: bytes, name: str, columns: tuple[str, ...]) -> list[_Row]:
     if grid.fault:
         raise Refusal(f"`{name}`, {grid.fault}")
     body, positions = _body([cells for cells in grid.cells if any(cells)], columns)
+    decimal_comma = any("," in cell and _has_decimal_comma(cell) for cells in body for cell in cells)
     rows = []
     for cells in body:
         texts = [cells[position] if position < len(cells) else "" for position in positions]
-        key, *rest = map(_number, texts)
+        key, *rest = (_number(text, decimal_comma) for text in texts)
         if key is not None or texts[0][:1].isdigit():  # A note, a total or a repeated header is no row of the table.
             rows.append(_Row(key, tuple(rest), grid.separator.join(cells)))
     return rows
@@ -117,11 +120,24 @@ def _by_position(body: _Cells, count: int) -> list[int]:
     return used[:count] if len(used) >= count else list(range(count))
 
 
-def _number(cell: str) -> float | None:
-    """Read a cell as a finite number, as a spreadsheet in any country writes it."""
-    cell = unicodedata.normalize("NFKC", cell[:1000]).strip("' ")
-    if _DECIMAL_COMMA.fullmatch(cell):
-        cell = cell.replace(",", ".")
+def _has_decimal_comma(cell: str) -> bool:
+    """Tell whether a cell's comma can only be a decimal one: that of 1,5 but not that of 1,234."""
+    cell = _normalised(cell)
+    return _WITH_COMMA.fullmatch(cell) is not None and not _GROUPED.fullmatch(cell)
+
+
+def _normalised(cell: str) -> str:
+    cell = unicodedata.normalize("NFKC", cell[:1000]).strip("' ").replace("−", "-")
+    negative = _NEGATIVE.fullmatch(cell)
+    return f"-{negative[1] or negative[2]}" if negative else cell
+
+
+def _number(cell: str, decimal_comma: bool = False) -> float | None:
+    """Read a cell as a finite number. `decimal_comma` says that other cells of its file have one."""
+    is_decimal = "," in cell and (decimal_comma or _has_decimal_comma(cell))
+    cell = _normalised(cell)
+    if is_decimal and _WITH_COMMA.fullmatch(cell):
+        cell = re.sub(r"[^-0-9,]", "", cell).replace(",", ".")
     elif _GROUPED.fullmatch(cell):
         cell = re.sub(r"[^-0-9.]", "", cell)
     if not _NUMBER.fullmatch(cell):
