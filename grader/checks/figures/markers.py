@@ -1,10 +1,12 @@
 """Find the line of a plot that shows some values, and which of its points are marked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from grader.compare.numbers import agree
+from grader.compare.tolerance import EXACT
 from grader.observation import Axes, Series
 
 _MOST_POINTS = 100
@@ -54,9 +56,13 @@ class Line:
         for marker in other.marked:
             height = other.y[marker]
             for point, (x, y) in enumerate(zip(self.x, self.y, strict=True)):
-                if height is not None and x == other.x[marker] and abs(y - height) <= within:
+                if height is not None and x == other.x[marker] and _is_near(y, height, within).all():
                     points.add(point)
         return points
+
+
+def _is_near(heights: ArrayLike, values: ArrayLike, within: float) -> NDArray[np.bool_]:
+    return agree(heights, values, replace(EXACT, absolute=within))
 
 
 def lines_showing(values: ArrayLike, axes: Axes, within: float = _EXACT) -> list[Line]:
@@ -71,15 +77,15 @@ def lines_showing(values: ArrayLike, axes: Axes, within: float = _EXACT) -> list
     wanted: list[float] = np.ravel(values).tolist()
     found: list[tuple[float, Line]] = []
     for series in axes.series if wanted else ():
-        if len(series.y) > _MOST_POINTS or not any(y is not None and abs(y - wanted[0]) <= within for y in series.y):
+        if len(series.y) > _MOST_POINTS or not _is_near(np.array(series.y, dtype=float), wanted[0], within).any():
             continue
         drawn = _drawn_points(series)
         for points in (drawn, drawn[1:]):
             if len(points) < len(wanted):
                 continue
             x, y, markers = zip(*points, strict=True)
-            gap = max(abs(height - value) for height, value in zip(y, wanted, strict=False))
-            if gap <= within:
+            if _is_near(y[: len(wanted)], wanted, within).all():
+                gap = max(abs(height - value) for height, value in zip(y, wanted, strict=False))
                 own_markers = frozenset(point for point, has_marker in enumerate(markers) if has_marker)
                 found.append((gap, Line(x, y, axes, own_markers)))
     found.sort(key=lambda pair: pair[0])
