@@ -5,7 +5,7 @@ import re
 from markupsafe import Markup
 
 # Tags, and what is quoted from the student's work, stay as they are.
-_KEPT = re.compile(r"(<(code|pre|td)\b.*?</\2>|<[^>]*>)", re.S)
+_KEPT = re.compile(r"(<(code|pre|table)\b.*?</\2>|<[^>]*>)", re.S)
 _SECOND_PERSON = re.compile(r"\b(?:(?P<before>to|for|by|from|of|with|gives?|gave|tells?|asks?) )?(?P<word>[Yy]ou\w*)")
 _THIRD_PERSON = {"you": "they", "your": "their", "yours": "theirs", "yourself": "themselves"}
 
