@@ -80,14 +80,14 @@ class TimeKeeper:
         """Keep the rubric's limits, unless it is known that not even the reference stays within them."""
         reference = self._reference
         if reference and any(_is_over_a_limit(run, reference.known_timing(run)) for run in runs):
-            return {run: run.with_time_limits(_limits(run, reference.known_timing(run).seconds, 1)) for run in runs}
+            return {run: run.with_time_limits(grown_limits(run, reference.known_timing(run).seconds)) for run in runs}
         return {run: run for run in runs}
 
     def _second_try(self, run: Run, first: Sequence[Observation]) -> Run:
         timing = first[0].timing
         slowness = _counted(timing.slowness)
         if self._reference:
-            limits = _limits(run, _needed(self._reference.timing(run), timing), slowness)
+            limits = grown_limits(run, _needed(self._reference.timing(run), timing), slowness)
         else:
             # More time for the processor is of no use to a reference that sleeps.
             computes = any("time" in each.endings for each in first)
@@ -128,7 +128,7 @@ def _is_over_a_limit(run: Run, reference: Timing) -> bool:
     return any(reference.seconds.get(name, 0) > limit for name, limit in run.time_limits().items() if name != EACH_CALL)
 
 
-def _limits(run: Run, needed: Mapping[str, float], slowness: float) -> dict[str, float]:
+def grown_limits(run: Run, needed: Mapping[str, float], slowness: float = 1) -> dict[str, float]:
     """Return a run's limits of time, grown with the machine's slowness and with what the reference needs."""
     limits = {}
     for name, limit in run.time_limits().items():

@@ -7,6 +7,8 @@ import jinja2
 import webencodings
 
 from grader.execution.languages import programs_for
+from grader.grading.time_limits import grown_limits
+from grader.observation import UNTIMED
 from grader.reporting.text import points
 from grader.rubric import Assignment, Rule
 from grader.rubric.assignment import TASK
@@ -23,6 +25,7 @@ _TEMPLATES = {
     ".github/workflows/check.yml": "check.yml.jinja",
     f"{HOME}/test_questions.py": "test_questions.py.jinja",
 }
+_TIMES_THE_LIMITS = 8
 _OLDEST_PYTHON = 11
 
 
@@ -60,7 +63,7 @@ def documents(assignment: Assignment, manifest: Manifest, pins: str) -> dict[str
         "programs": programs_for(assignment.files),
         "pins": pins,
         "python": _python(assignment),
-        "minutes": _timeout_minutes(assignment),
+        "minutes": _timeout_minutes(assignment, manifest),
         "home": HOME,
         "engine": ENGINE,
         "page": PAGE,
@@ -75,7 +78,10 @@ def _python(assignment: Assignment) -> str:
     return f"3.{max(int(minor) if minor.isdecimal() else sys.version_info.minor, _OLDEST_PYTHON)}"
 
 
-def _timeout_minutes(assignment: Assignment) -> int:
-    """Return the workflow's timeout in minutes: well past the engine's limits, which hold for each section."""
-    hosts = {run.host for question in assignment.questions for check in question.public for run in check.runs}
-    return 2 + math.ceil(sum(4 * run.limits.wall * (1 + len(getattr(run, "sections", ()))) for run in hosts) / 60)
+def _timeout_minutes(assignment: Assignment, manifest: Manifest) -> int:
+    """Return the workflow's timeout in minutes: well past two tries at each of the engine's limits."""
+    seconds = 0.0
+    for run in assignment.runs:
+        if run.name in manifest.labels:  # It is one of the kit's.
+            seconds += sum(grown_limits(run, manifest.timings.get(run.name, UNTIMED).seconds).values())
+    return 2 + math.ceil(_TIMES_THE_LIMITS * seconds / 60)
