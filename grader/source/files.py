@@ -28,6 +28,8 @@ warnings.filterwarnings("ignore", module=_NAME)
 
 @dataclass(frozen=True)
 class Source:
+    """One of the student's files of code."""
+
     path: str
     """In the submission."""
     file: str
@@ -37,6 +39,7 @@ class Source:
     imports: frozenset[str]
 
     def place(self, line: int) -> Place:
+        """Return where a line of the tree is. In a notebook, its number holds that of the cell."""
         cell, within = divmod(line, _LINES_A_CELL) if is_notebook(self.file) else (0, line)
         return Place(f"cell {cell}" if cell else self.file, within)
 
@@ -51,12 +54,12 @@ def _is_python(name: str) -> bool:
 
 
 def root_of(paths: Iterable[str]) -> str:
-    """The innermost folder that holds them all, with its closing slash."""
+    """Return the innermost folder that holds them all, with its closing slash."""
     return f"{posixpath.commonpath([posixpath.dirname(path) for path in paths])}/".lstrip("/")
 
 
 def sources(submission: Submission, entry: str) -> list[Source]:
-    """The entry comes first."""
+    """Return the entry's file, and after it each of the student's files that it imports, directly or not."""
     return submission.remembered(("sources", entry), lambda: _sources(submission, entry))
 
 
@@ -67,25 +70,29 @@ def _sources(submission: Submission, entry: str) -> list[Source]:
     files, queue = submission.beside(root), [path.removeprefix(root) for path in reversed(starts)]
     found: dict[str, Source] = {}
     while queue:
-        if (file := queue.pop()) in files and file not in found:
-            code = files[file]
-            if is_notebook(file):
-                found[file] = Source(root + file, file, *_parse_cells(cells_of(submission, entry)))
-            else:
-                readable = len(code) <= MAX_SOURCE and _is_python(file)
-                found[file] = Source(root + file, file, *(_parse(code) if readable else (None, frozenset())))
-            queue += _imported_files(found[file])
+        file = queue.pop()
+        if file not in files or file in found:
+            continue
+        tree: ast.Module | None = None
+        imports: frozenset[str] = frozenset()
+        if is_notebook(file):
+            tree, imports = _parse_cells(cells_of(submission, entry))
+        elif len(files[file]) <= MAX_SOURCE and _is_python(file):
+            tree, imports = _parse(files[file])
+        found[file] = Source(path=root + file, file=file, tree=tree, imports=imports)
+        queue += _imported_files(found[file])
     return list(found.values())
 
 
 def _imported_files(source: Source) -> list[str]:
+    """Return the names that the student's files would have, if a source imports them."""
     folders = sorted({"", source.file[: source.file.rfind("/") + 1]})
     paths = [folder + name.replace(".", "/") for name in sorted(source.imports) for folder in folders]
     return [path + ending for path in paths for ending in (".py", "/__init__.py")]
 
 
 def main_scripts(submission: Submission, entry: str) -> list[Source]:
-    """The files that no other imports, or that have a main guard."""
+    """Return the files that no other imports, or that have a main guard."""
     found = sources(submission, entry)
     imported = {file for source in found for file in _imported_files(source) if file != source.file}
     mains = [each for each in found if each.file not in imported or b"__main__" in submission.files[each.path]]
@@ -93,12 +100,13 @@ def main_scripts(submission: Submission, entry: str) -> list[Source]:
 
 
 def cells_of(submission: Submission, entry: str) -> tuple[SavedCell, ...]:
+    """Return the cells of the notebook that is handed in as `entry`."""
     path = submission.locate(entry)
     return submission.remembered(("cells", path), lambda: tuple(read_cells(path, submission.files[path])))
 
 
 def lines_of(submission: Submission, entry: str, file: str) -> list[str]:
-    """The lines of the file, or of the notebook's cell, that a `Place` names."""
+    """Return the lines of the file, or of the notebook's cell, that a `Place` names."""
     if is_notebook(entry) and file.startswith("cell "):
         return next(
             (cell.source.split("\n") for cell in cells_of(submission, entry) if file == f"cell {cell.number}"), []
@@ -112,15 +120,20 @@ def lines_of(submission: Submission, entry: str, file: str) -> list[str]:
 
 @functools.lru_cache(maxsize=32)
 def _parse(code: bytes) -> tuple[ast.Module | None, frozenset[str]]:
+    """Return a file's tree, and the modules that it imports."""
     tree = _tree(code)
     return tree, frozenset(_imports(tree) if tree else ())
 
 
 @functools.lru_cache(maxsize=16)
 def _parse_cells(cells: tuple[SavedCell, ...]) -> tuple[ast.Module, frozenset[str]]:
+    """Return one tree of all of a notebook's valid cells, and the modules that they import."""
     whole = ast.Module([], [])
     for cell in cells:
-        if cell.is_code and (tree := _tree(cell.source) or _tree(_without_magics(cell.source))):
+        if not cell.is_code:
+            continue
+        tree = _tree(cell.source) or _tree(_without_magics(cell.source))
+        if tree:
             whole.body += ast.increment_lineno(tree, cell.number * _LINES_A_CELL).body
     # `%pylab` imports by itself.
     pylab = ["matplotlib"] if any("%pylab" in cell.source for cell in cells) else []
@@ -128,11 +141,14 @@ def _parse_cells(cells: tuple[SavedCell, ...]) -> tuple[ast.Module, frozenset[st
 
 
 def _without_magics(source: str) -> str:
-    return re.sub(
-        r"(?m)^([ \t]*)(?:%time(?:it)? +(?=\w)|[%!?].*)",
-        lambda m: m[1] + "pass" * ("%time" not in m[0] or "%%" in m[0]),
-        textwrap.dedent(source),
-    )
+    """Return a cell as plain Python, with each line where it was."""
+
+    def as_python(magic: re.Match[str]) -> str:
+        indent = magic[1]
+        is_before_a_statement = "%time" in magic[0] and "%%" not in magic[0]
+        return indent if is_before_a_statement else f"{indent}pass"
+
+    return re.sub(r"(?m)^([ \t]*)(?:%time(?:it)? +(?=\w)|[%!?].*)", as_python, textwrap.dedent(source))
 
 
 def parse(code: str | bytes) -> ast.Module:
@@ -141,6 +157,7 @@ def parse(code: str | bytes) -> ast.Module:
 
 
 def _tree(code: str | bytes) -> ast.Module | None:
+    """Return the syntax tree, or None if the code is not valid."""
     try:
         return parse(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -148,6 +165,7 @@ def _tree(code: str | bytes) -> ast.Module | None:
 
 
 def _imports(tree: ast.Module) -> Iterator[str]:
+    """Yield each module or name that is imported anywhere in the tree, and the packages that it lies in."""
     pending: list[ast.AST] = [tree]
     while pending:
         node = pending.pop()

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.checks.check import Check, Evidence, at_least_one
-from grader.execution import Calls, Run
+from grader.execution import Run
 from grader.execution.languages import language_of, without_prefix
 from grader.finding import Finding
 from grader.intake import FileAmbiguous, FileMissing
 from grader.intake.submission import EVERY
 from grader.observation import Call, Place, Stack
 from grader.sandbox.recorders.compiled import OTHER_METHOD
-from grader.source.files import Source, sources
-from grader.source.names import Mention, mentions
+from grader.source.files import sources
+from grader.source.names import Mention
 from grader.source.reach import Program, Reach
 
 Where = Callable[[Evidence, str, Stack], bool]
@@ -119,24 +119,17 @@ class _Search:
         every = [entry for entry in entries if entry.startswith(EVERY)]  # These hold the others.
         self._sources = [source for entry in every or entries for source in sources(evidence.submission, entry)]
         hosts = {run.host for run in terms.runs}
-        self._batches = [run for run in evidence.runs if isinstance(run, Calls) and run.host in hosts]
+        self._batches = [run for run in evidence.runs if run.called_function and run.host in hosts]
 
     def uses(self) -> list[_Use]:
         found = list(self._called())
         for source in self._sources:
-            for mention in self._mentions(source):
+            code = self._evidence.submission.files[source.path]
+            for mention in language_of(source.file).uses(source, code, self._terms.paths):
                 place = source.place(mention.line)
                 if self._counts(mention.name, (place,)) and (use := self._weigh(mention, place)):
                     found.append(use)
         return found
-
-    def _mentions(self, source: Source) -> list[Mention]:
-        code, paths = self._evidence.submission.files[source.path], self._terms.paths
-        if source.tree:
-            # A mention spells the last part of a name somewhere, and most work does not.
-            spelled = not code.isascii() or any(path.rpartition(".")[2].encode() in code for path in paths)
-            return mentions(source.tree, paths) if spelled else []
-        return [Mention(name, line) for name, line in language_of(source.file).uses(source, code, paths)]
 
     @cached_property
     def _calls(self) -> list[tuple[Run, Call]]:
@@ -198,5 +191,5 @@ class _Search:
                 found = sources(self._evidence.submission, run.entry)
                 mains |= {source.path for source in (found if run.takes_every_file else found[:1])}
         trees = {source.tree: source.path in mains for source in self._sources if source.tree}
-        given = [run for run in self._terms.runs if isinstance(run, Calls)]
-        return Program(trees, entries={batch.function for batch in (*given, *self._batches)})
+        given = [run for run in self._terms.runs if run.called_function]
+        return Program(trees, entries={batch.called_function for batch in (*given, *self._batches)})

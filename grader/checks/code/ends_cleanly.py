@@ -2,7 +2,7 @@
 
 from grader.checks.check import Check, Evidence, at_least_one, worst_over_runs
 from grader.checks.crashes import stopped, troubles
-from grader.execution import Calls, Run
+from grader.execution import Run
 from grader.finding import Finding
 
 
@@ -17,6 +17,6 @@ def ends_cleanly(*runs: Run) -> Check:
 
 def _judge(evidence: Evidence, run: Run) -> Finding:
     seen = evidence.seen(run)
-    if isinstance(run, Calls):
+    if run.called_function:
         return stopped(seen, run) or Finding(1)
     return next(troubles(seen, run), Finding(1))

@@ -8,7 +8,7 @@ from grader.checks.check import Check, Evidence, at_least_one, worst_over_runs
 from grader.checks.crashes import explain_exit, stopped, unreached
 from grader.checks.notebooks.sections import no_heading, not_found
 from grader.compare.figures import compare_figures, shows_anything
-from grader.execution import Calls, Notebook, Run
+from grader.execution import Run
 from grader.finding import Cause, Finding, quoted
 from grader.observation import Axes, Figure, Observation, picture_type
 from grader.sandbox.recorders.figure_data import DETAILS
@@ -40,7 +40,7 @@ def figure(
     `same_scale` says whether an axis must be logarithmic exactly where the reference's is.
     """
     for run in runs:
-        if section is not None and not (isinstance(run, Notebook) and section in run.sections):
+        if section is not None and section not in run.section_ids:
             raise ValueError(f"{section!r} is not a section of a Notebook")
     options = _Options(saved_as, axis_labels, same_scale, section)
     return Check(
@@ -121,9 +121,9 @@ def _no_figure(seen: Observation, run: Run, options: _Options) -> Finding:
     if drawings := [name for name in seen.written if name.lower().endswith(_DRAWINGS)]:
         gist = "the figure is not drawn by matplotlib, so a person will look"
         return Finding(None, f"{quoted(drawings[0])} was not drawn by matplotlib, so a person will look.", gist=gist)
-    if options.section and isinstance(run, Notebook):
+    if options.section:
         return not_found(what, seen, run, options.section, sure=True)
-    if isinstance(run, Calls) and (early := stopped(seen, run)):
+    if run.called_function and (early := stopped(seen, run)):
         return early.but(message=f"{what} {early.message}")
     advice = f"Plot the data, then save it as `{options.saved_as}`." if options.saved_as else "Plot the data."
     return unreached(what, seen, run, advice, "no figure is drawn")

@@ -1,7 +1,7 @@
 """What a notebook's section drew, and what can be said of one in which an answer was not found."""
 
 from grader.checks.crashes import explain_cell
-from grader.execution import Notebook
+from grader.execution import Run
 from grader.finding import Cause, Finding
 from grader.observation import Axes, Cell, Observation
 
@@ -17,7 +17,7 @@ def no_heading(section: str) -> Finding:
     )
 
 
-def not_found(what: str, seen: Observation, run: Notebook, section: str, sure: bool = False) -> Finding:
+def not_found(what: str, seen: Observation, run: Run, section: str, sure: bool = False) -> Finding:
     """Return the finding for an answer that is missing from a section. `what` is a sentence that says which.
 
     It is a fail if the section is empty, or stopped by its own fault. Otherwise a person decides, unless the check is
@@ -41,7 +41,7 @@ def not_found(what: str, seen: Observation, run: Notebook, section: str, sure: b
     return Finding(None, what, advice=_A_PERSON_LOOKS)
 
 
-def _explain_stop(cell: Cell, first: Cell, run: Notebook) -> Finding:
+def _explain_stop(cell: Cell, first: Cell, run: Run) -> Finding:
     """Say why a cell stopped. A name that it lacks may be one that the `first` cell to stop never set."""
     finding = explain_cell(cell, run)
     if cell is not first and cell.crash and cell.crash.kind == "NameError":

@@ -11,6 +11,7 @@ from grader.execution.runtime import Program, Runtime
 from grader.finding import Finding
 from grader.observation import Crash, Stack
 from grader.source.files import Source
+from grader.source.names import Mention
 from grader.source.skeleton import Skeleton
 
 
@@ -54,8 +55,8 @@ class Language(ABC):
         """Raise `MachineFault` if the interpreter never got as far as the student's file."""
 
     @abstractmethod
-    def uses(self, source: Source, code: bytes, names: Sequence[str]) -> list[tuple[str, int]]:
-        """Return the dotted names of library functions that the code uses, with their lines.
+    def uses(self, source: Source, code: bytes, names: Sequence[str]) -> list[Mention]:
+        """Return the places where the code uses a library function, by its dotted name.
 
         Those that lie under none of `names` may be left out.
         """

@@ -103,6 +103,10 @@ class Calls(Run):
         return self._host
 
     @property
+    def called_function(self) -> str:
+        return self.function
+
+    @property
     def all_data(self) -> tuple[Data, ...]:
         return tuple(data for case in self.files for data in case)
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -78,6 +78,10 @@ class Notebook(Host):
     @property
     def provided_code(self) -> str:
         return self.provided
+
+    @property
+    def section_ids(self) -> Collection[str]:
+        return self.sections.keys()
 
     @property
     def command(self) -> str:

@@ -2,7 +2,7 @@
 
 import copy
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -63,6 +63,16 @@ class Run:
     def provided_code(self) -> str:
         """The instructor's code that students may have pasted into their own."""
         return ""
+
+    @property
+    def called_function(self) -> str:
+        """The name of the student's function that it calls. Empty if it makes no calls."""
+        return ""
+
+    @property
+    def section_ids(self) -> Collection[str]:
+        """The sections into which the rubric divides the work, if any."""
+        return ()
 
     @property
     def all_data(self) -> tuple[Data, ...]:

@@ -15,6 +15,7 @@ from grader.intake import FileAmbiguous
 from grader.observation import Begin, Crash, Stack
 from grader.sandbox.runners.functions import LOADING
 from grader.source.files import MAX_SOURCE, Source
+from grader.source.names import Mention
 from grader.source.skeleton import Skeleton
 
 from .arguments import cell_array
@@ -80,8 +81,8 @@ class Matlab(Language):
         if not output.only(Begin):
             raise MachineFault(f"Octave did not start: {output.stderr[-1000:]}")
 
-    def uses(self, source: Source, code: bytes, names: Sequence[str]) -> list[tuple[str, int]]:
-        return [(self.prefix + name, line) for name, line in uses(text_of(code[:MAX_SOURCE]))]
+    def uses(self, source: Source, code: bytes, names: Sequence[str]) -> list[Mention]:
+        return [Mention(self.prefix + name, line) for name, line in uses(text_of(code[:MAX_SOURCE]))]
 
     def skeleton(self, code: str) -> Skeleton:
         return skeleton_of(code)

@@ -11,7 +11,7 @@ from grader.execution.runtime import Runtime
 from grader.finding import Finding
 from grader.observation import Crash, Stack
 from grader.source.files import Source
-from grader.source.names import uses
+from grader.source.names import Mention, mentions
 from grader.source.skeleton import Skeleton
 
 from .errors import explain_error
@@ -43,11 +43,11 @@ class Python(Language):
         request = {**request, "kind": "module", "seconds": host.limits.cpu}
         return job_with_calls(host, calls, request, steps={"import": host.limits.cpu}), files
 
-    def uses(self, source: Source, code: bytes, names: Sequence[str]) -> list[tuple[str, int]]:
+    def uses(self, source: Source, code: bytes, names: Sequence[str]) -> list[Mention]:
         # A use spells the last part of a name somewhere, and most work does not.
         may_use = not code.isascii() or any(name.rpartition(".")[2].encode() in code for name in names)
         if source.tree and may_use:
-            return uses(source.tree, tuple(names))
+            return mentions(source.tree, tuple(names))
         return []
 
     def skeleton(self, code: str) -> Skeleton:
