@@ -5,6 +5,9 @@ from grader.execution.languages.wording import at_line
 from grader.finding import Finding
 from grader.observation import Stack, TimeOut
 
+# Runs are timed by looking at them now and then, so nothing can be said of a shorter time.
+_SHORTEST_KNOWN = 0.2
+
 
 def explain_limit(who: str, ending: str, stack: Stack, limits: Limits, time_out: TimeOut | None) -> Finding | None:
     """Return the finding for the limit that `ending` names, or None if it names none."""
@@ -45,8 +48,9 @@ def _the_limit(time_out: TimeOut) -> str:
     if time_out.reference is None:
         return f"{sentence}."
     # A short time differs from run to run, and the same work should get the same message.
-    if time_out.reference <= time_out.limit / 10:
-        return f"{sentence}, and the reference solution takes less than {_seconds(time_out.limit / 10)}."
+    short = max(time_out.limit / 10, _SHORTEST_KNOWN)
+    if time_out.reference <= short:
+        return f"{sentence}, and the reference solution takes less than {_seconds(short)}."
     return f"{sentence}, and the reference solution takes about {float(f'{time_out.reference:.1g}'):g} s."
 
 
