@@ -13,9 +13,9 @@ from grader.rubric import Assignment
 
 
 class Observer:
-    """Call it with a run. Any number of threads may share it.
+    """Gives the observation of each run that it is called with. Any number of threads may share it.
 
-    With `sharing`, the hidden runs of a script follow its public run in one process.
+    With `sharing`, the hidden runs of a script are asked for with its public run, and may follow it in one process.
     """
 
     def __init__(
@@ -28,11 +28,15 @@ class Observer:
     ) -> None:
         self.submission = submission
         self.observed: dict[Run, Observation] = {}
-        self._assignment, self._executor, self._shown, self._sharing = assignment, executor, shown, sharing
+        self._assignment = assignment
+        self._executor = executor
+        self._shown = shown
+        self._sharing = sharing
         self._locks: defaultdict[Run, threading.Lock] = defaultdict(threading.Lock)
         self._lock = threading.Lock()
 
     def __call__(self, run: Run) -> Observation:
+        # Calls need their host's process, with or without the shortcut.
         alone = not self._sharing and not run.host.defines_functions
         leader = run if alone else self._assignment.leaders.get(run, run.host)
         with self._lock:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from . import libraries, session
-from .confine import process
+from .confine import file_attributes, process
 from .recorders import refusals
 from .runners.table import RUNNERS
 from .shortcuts import collector
@@ -23,10 +23,12 @@ def main(settings: dict[str, Any]) -> None:
     """Get ready, and then fork a lane for each socket that the grader sends."""
     control = socket.socket(fileno=settings["control"])
     collector.pause()
+    # These come first, so that a watched function still sees the student's code as its caller.
+    refusals.watch()
+    file_attributes.install()
     libraries.prepare(settings["libraries"], settings["watch"], warm=True)
     readable = process.readable_paths(settings["packages"])
     confinement = process.Confinement(readable, settings["user"], may_execute=settings["may_execute"])
-    refusals.watch()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     collector.resume_before_forking()
     _send(control, readable=readable)

@@ -8,7 +8,7 @@ import functools
 import os
 import random
 import sys
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 from . import imports, record
@@ -20,6 +20,7 @@ _SEED = GRADERS_SEED ^ int(os.environ.get("PYTHONHASHSEED", 0))
 
 # Stands in for the operating system's randomness, from which new generators seed themselves.
 _entropy = random.Random()
+_entropy_for_loading = random.Random(_SEED + 2)
 _untouched: dict[str, object] = {}
 _used_entropy = False
 _reported = False
@@ -77,5 +78,16 @@ def _state_of(numpy_random: ModuleType) -> object:
 
 def _random_bits(count: int) -> int:
     global _used_entropy
+    if _library_is_loading():  # What the code draws must not depend on which libraries were loaded ahead.
+        return _entropy_for_loading.getrandbits(count)
     _used_entropy = True
     return _entropy.getrandbits(count)
+
+
+def _library_is_loading() -> bool:
+    frame: FrameType | None = sys._getframe()
+    while frame and not record.is_students(frame):
+        if frame.f_code.co_name == "<module>" and not record.is_sandboxes(frame):
+            return True
+        frame = frame.f_back
+    return False

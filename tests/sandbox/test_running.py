@@ -57,6 +57,40 @@ def test_unseeded_code_repeats(observe):
 
 
 @pytest.mark.parametrize(
+    ("code", "used"),
+    [
+        ("import random, numpy.random", False),
+        ("import random; random.random()", True),
+        ("import random; random.Random().random()", True),
+        ("import numpy; numpy.random.shuffle([1, 2])", True),
+        ("import numpy; numpy.random.default_rng().random()", True),
+    ],
+)
+def test_the_record_says_whether_chance_played_a_part(observe, code, used):
+    assert observe(code).used_random is used
+
+
+def test_unseeded_numbers_are_the_same_without_shortcuts(observe, monkeypatch):
+    code = "from numpy.random import *\nprint(random(), rand(), default_rng().random())"
+    with_shortcuts = observe(code).stdout
+    monkeypatch.setenv("GRADER_NO_SHORTCUTS", "1")
+    assert observe(code).stdout == with_shortcuts != ""
+
+
+def test_a_figure_too_large_to_record_is_marked_as_unread(observe):
+    (figure,) = observe(f"{PLOT}for k in range(5): plt.plot(range(49_000), [k] * 49_000)").figures
+    assert (figure.axes[0].series, figure.axes[0].unread) == ((), ("a figure with this many points",))
+
+
+def test_a_watched_function_is_seen_behind_the_sandboxs_stand_in():
+    run = Script("main.py")
+    with Executor({}, ["os.system", "os.chmod"], confined=True) as executor:
+        code = b"import os\nos.system('')\nos.chmod('main.py', 0o600)"
+        seen = executor.observe(Submission("s", {"main.py": code}), run)[run]
+    assert [call.name for call in seen.calls] == ["os.system", "os.chmod"]
+
+
+@pytest.mark.parametrize(
     "ending", ["plt.show()", "plt.close()", "plt.savefig('a.png')", "plt.clf()", "", "plt.show(); plt.figure()"]
 )
 def test_one_plot_is_one_figure_however_it_ends(observe, ending):

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from . import file_attributes, syscalls
+from . import syscalls
 
 Grant = tuple[str, str]
 """A right, as `landlock` names them, and the path for which it holds."""
@@ -57,7 +57,6 @@ class Confinement:
         _drop_capabilities()
         self._one_process = syscalls.OneProcessFilter()
         syscalls.allow_only_the_harmless(may_execute)
-        file_attributes.install()
 
     def confine_run(self, limits: dict[str, Any], grants: list[Grant]) -> None:
         """Confine this process to its working folder, for good."""

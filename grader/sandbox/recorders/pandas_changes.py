@@ -32,6 +32,8 @@ def forget() -> None:
 
 
 def _report(kind: str) -> None:
-    if (event := (kind, record.stack()[:1])) not in _reported:
-        _reported.append(event)
-        record.emit("Drift", kind=kind, stack=event[1], versions=errors.versions())
+    """Record a change once for each line of the student's code."""
+    line = record.stack()[:1]
+    if (kind, line) not in _reported:
+        _reported.append((kind, line))
+        record.emit("Drift", kind=kind, stack=line, versions=errors.versions())

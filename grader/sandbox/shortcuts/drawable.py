@@ -117,15 +117,22 @@ def _artist_is_plain(artist: Any) -> bool:
         to_rgba = sys.modules["matplotlib.colors"].to_rgba
         for colour in (artist.get_color(), artist.get_markerfacecolor(), artist.get_markeredgecolor()):
             to_rgba(colour)
-        plain_dashes = artist.get_linestyle() in ("-", "None") or artist.get_linewidth() > 0
+        plain_dashes = _dashes_are_plain(artist._dash_pattern)
         plain_marks = artist.get_markevery() is None and 0 <= artist.get_markersize() < 1000
         return plain_dashes and plain_marks and _points_are_plain(artist.get_xydata())
     if kind == "PathCollection":
         plain_colours = artist.get_array() is None and not artist.get_hatch()
-        return plain_colours and _points_are_plain(artist.get_sizes()) and _points_are_plain(artist.get_offsets())
+        plain_points = _points_are_plain(artist.get_sizes()) and _points_are_plain(artist.get_offsets())
+        return plain_colours and plain_points and all(map(_dashes_are_plain, artist.get_linestyle()))
     if kind == "Rectangle":
-        return not artist.get_hatch() and _points_are_plain(artist.get_bbox().get_points())
+        plain_pattern = not artist.get_hatch() and _dashes_are_plain(artist._dash_pattern)
+        return plain_pattern and _points_are_plain(artist.get_bbox().get_points())
     return False
+
+
+def _dashes_are_plain(pattern: tuple[float, Any]) -> bool:
+    _, lengths = pattern
+    return lengths is None or (len(lengths) % 2 == 0 and all(length > 0 for length in lengths))
 
 
 def _points_are_plain(points: Any) -> bool:

@@ -13,12 +13,17 @@ from typing import Any
 from ..recorders.figure_data import NOTHING, marked
 from . import drawable
 
-_POINTS = 2000
+_MOST_POINTS = 2000
 _DASHES = {"-": (), "--": (3.7, 1.6), "-.": (6.4, 1.6, 1, 1.6), ":": (1, 1.65)}
+# SVG's letters for the codes of a matplotlib path. Any other code closes the path.
 _STEPS = {1: "M", 2: "L", 3: "Q", 4: "C"}
 _TICK = 3.5
 _TICK_OPTIONS = {"gridOn", "tick1On", "tick2On", "label1On", "label2On"}
 _DIGIT_WIDTH = 6.4
+_GRID_ZORDER = 1.5
+
+_Ticks = list[tuple[float, str]]
+"""The position and the text of each tick on an axis."""
 
 
 class _NotPlain(Exception):
@@ -56,7 +61,8 @@ class _Plot:
         _require(axes.get_aspect() == "auto", axes.get_box_aspect() is None, not axes.get_axes_locator())
         _require(not axes.get_legend(), not axes.child_axes, not axes.get_title("left"), not axes.get_title("right"))
         _require(all(spine.get_visible() and spine.get_position() == ("outward", 0) for spine in axes.spines.values()))
-        self.axes, box = axes, axes.get_position(original=True)
+        self.axes = axes
+        box = axes.get_position(original=True)
         self.left, self.right = box.x0 * width, box.x1 * width
         self.bottom, self.top = (1 - box.y0) * height, (1 - box.y1) * height
         self._xlim, self._ylim = axes.get_xlim(), axes.get_ylim()
@@ -68,27 +74,46 @@ class _Plot:
         return self.bottom + (values - self._ylim[0]) / (self._ylim[1] - self._ylim[0]) * (self.top - self.bottom)
 
     def parts(self) -> Iterator[str]:
-        axes, left, right, top, bottom = self.axes, self.left, self.right, self.top, self.bottom
-        frame = f'<path d="M{left:.1f} {top:.1f}H{right:.1f}V{bottom:.1f}H{left:.1f}Z"'
-        across = [(self.x(at), text) for at, text in _ticks(axes.xaxis, self._xlim)]
-        upwards = [(self.y(at), text) for at, text in _ticks(axes.yaxis, self._ylim)]
+        """Yield the SVG elements, from the back to the front."""
+        axes = self.axes
+        x_ticks = [(self.x(at), text) for at, text in _ticks(axes.xaxis, self._xlim)]
+        y_ticks = [(self.y(at), text) for at, text in _ticks(axes.yaxis, self._ylim)]
+        # The element is left open, for each use to add its own attributes.
+        frame = f'<path d="M{self.left:.1f} {self.top:.1f}H{self.right:.1f}V{self.bottom:.1f}H{self.left:.1f}Z"'
         yield f'<clipPath id="c">{frame}/></clipPath>{frame} {_paint("fill", axes.get_facecolor())}/>'
-        grid = [f"M{x:.1f} {top:.1f}V{bottom:.1f}" for x, _ in across if _has_grid(axes.xaxis)]
-        grid += [f"M{left:.1f} {y:.1f}H{right:.1f}" for y, _ in upwards if _has_grid(axes.yaxis)]
-        layers = [(1.5, f'<path d="{"".join(grid)}" stroke="#b0b0b0" stroke-width=".8"/>')]
-        layers += [(each.get_zorder(), "".join(self._series(each))) for each in axes._children if each.get_visible()]
-        yield f'<g clip-path="url(#c)">{"".join(text for _, text in sorted(layers, key=lambda each: each[0]))}</g>'
-        marks = [f"M{x:.1f} {bottom:.1f}v{_TICK}" for x, _ in across]
-        marks += [f"M{left:.1f} {y:.1f}h-{_TICK}" for y, _ in upwards]
+        yield f'<g clip-path="url(#c)">{self._contents(x_ticks, y_ticks)}</g>'
+        marks = [f"M{x:.1f} {self.bottom:.1f}v{_TICK}" for x, _ in x_ticks]
+        marks += [f"M{self.left:.1f} {y:.1f}h-{_TICK}" for y, _ in y_ticks]
         yield f'<g fill="none" stroke="#000" stroke-width=".8">{frame}/><path d="{"".join(marks)}"/></g>'
-        for x, text in across:
-            yield f'<text x="{x:.1f}" y="{bottom + 14.6:.1f}" text-anchor="middle">{text}</text>'
-        for y, text in upwards:
-            yield f'<text x="{left - 2 * _TICK:.1f}" y="{y + 3.8:.1f}" text-anchor="end">{text}</text>'
-        margin = 13 + _DIGIT_WIDTH * max((len(text) for _, text in upwards), default=0)
-        yield _label(axes.title, (left + right) / 2, top - 6, 0)
-        yield _label(axes.xaxis.label, (left + right) / 2, bottom + 21 + 0.76 * axes.xaxis.label.get_fontsize(), 0)
-        yield _label(axes.yaxis.label, max(left - margin, axes.yaxis.label.get_fontsize()), (top + bottom) / 2, 90)
+        yield from self._texts(x_ticks, y_ticks)
+
+    def _contents(self, x_ticks: _Ticks, y_ticks: _Ticks) -> str:
+        """Return the grid and the series, in the order in which matplotlib stacks them."""
+        grid = []
+        if _has_grid(self.axes.xaxis):
+            grid += [f"M{x:.1f} {self.top:.1f}V{self.bottom:.1f}" for x, _ in x_ticks]
+        if _has_grid(self.axes.yaxis):
+            grid += [f"M{self.left:.1f} {y:.1f}H{self.right:.1f}" for y, _ in y_ticks]
+        layers = [(_GRID_ZORDER, f'<path d="{"".join(grid)}" stroke="#b0b0b0" stroke-width=".8"/>')]
+        for artist in self.axes._children:
+            if artist.get_visible():
+                layers.append((artist.get_zorder(), "".join(self._series(artist))))
+        layers.sort(key=lambda layer: layer[0])
+        return "".join(text for _, text in layers)
+
+    def _texts(self, x_ticks: _Ticks, y_ticks: _Ticks) -> Iterator[str]:
+        """Yield the ticks' numbers, the title and the labels. The offsets are those of matplotlib's default style."""
+        for x, text in x_ticks:
+            yield f'<text x="{x:.1f}" y="{self.bottom + 14.6:.1f}" text-anchor="middle">{text}</text>'
+        for y, text in y_ticks:
+            yield f'<text x="{self.left - 2 * _TICK:.1f}" y="{y + 3.8:.1f}" text-anchor="end">{text}</text>'
+        x_label, y_label = self.axes.xaxis.label, self.axes.yaxis.label
+        centre = (self.left + self.right) / 2
+        margin = 13 + _DIGIT_WIDTH * max((len(text) for _, text in y_ticks), default=0)
+        yield _label(self.axes.title, x=centre, y=self.top - 6, angle=0)
+        yield _label(x_label, x=centre, y=self.bottom + 21 + 0.76 * x_label.get_fontsize(), angle=0)
+        y_label_x = max(self.left - margin, y_label.get_fontsize())
+        yield _label(y_label, x=y_label_x, y=(self.top + self.bottom) / 2, angle=90)
 
     def _series(self, artist: Any) -> Iterator[str]:
         _require(not artist.get_path_effects())
@@ -97,33 +122,43 @@ class _Plot:
     def _line(self, line: Any) -> Iterator[str]:
         _require(line.get_transform() is self.axes.transData, line.get_drawstyle() == "default")
         _require(line.get_fillstyle() == "full", isinstance(line.get_markevery(), int | list | None))
-        points, alpha, width = self._placed(line.get_xydata()), line.get_alpha(), line.get_linewidth()
+        points = self._placed(line.get_xydata())
+        alpha, width = line.get_alpha(), line.get_linewidth()
         if line.get_linestyle() not in NOTHING:
             dashes = " ".join(f"{each * width:.1f}" for each in _DASHES[line.get_linestyle()]) or "none"
             yield f'<polyline points="{" ".join(points)}" fill="none" {_paint("stroke", line.get_color(), alpha)} '
             yield f'stroke-width="{width:.2f}" stroke-dasharray="{dashes}" stroke-linejoin="round"/>'
-        if chosen := [points[index] for index in marked(line, len(points))]:
+        chosen = [points[index] for index in marked(line, len(points))]
+        if chosen:
             _require(line.get_marker() != ",")
-            shape = line._marker.get_path(), line._marker.get_transform(), line.get_markersize()
-            colours = line.get_markerfacecolor(), line.get_markeredgecolor()
-            yield _markers(chosen, _outline(*shape), *colours, line.get_markeredgewidth(), alpha)
+            yield _markers(
+                chosen,
+                _outline(line._marker.get_path(), line._marker.get_transform(), line.get_markersize()),
+                face=line.get_markerfacecolor(),
+                edge=line.get_markeredgecolor(),
+                width=line.get_markeredgewidth(),
+                alpha=alpha,
+            )
 
     def _scatter(self, dots: Any) -> Iterator[str]:
         _require(dots.get_offset_transform() is self.axes.transData, dots.get_array() is None, not dots.get_hatch())
+        # Dots that differ in shape, size or colour fail to unpack, and so are left to matplotlib.
         (path,), (area,), (width,) = dots.get_paths(), dots.get_sizes(), dots.get_linewidth()
         (face,), (edge,) = (each if len(each) else ["none"] for each in (dots.get_facecolor(), dots.get_edgecolor()))
         outline = _outline(path, dots.get_transform(), area**0.5)
-        yield _markers(self._placed(dots.get_offsets()), outline, face, edge, width, None)
+        yield _markers(self._placed(dots.get_offsets()), outline, face=face, edge=edge, width=width, alpha=None)
 
     def _placed(self, pairs: Any) -> list[str]:
+        """Return points of the data as SVG coordinates. A gap in them is not plain."""
         numpy = sys.modules["numpy"]
         x, y = numpy.ma.filled(pairs, numpy.nan).T
         x, y = self.x(x), self.y(y)
-        _require(len(x) <= _POINTS, (abs(x) + abs(y) < 1e6).all())
+        _require(len(x) <= _MOST_POINTS, (abs(x) + abs(y) < 1e6).all())
         return [f"{a:.1f} {b:.1f}" for a, b in zip(x.tolist(), y.tolist(), strict=True)]
 
 
-def _ticks(axis: Any, limits: tuple[float, float]) -> list[tuple[float, str]]:
+def _ticks(axis: Any, limits: tuple[float, float]) -> _Ticks:
+    """Return the ticks within the limits, at their places in the data."""
     locator, formatter = axis.get_major_locator(), axis.get_major_formatter()
     _require(axis.get_visible(), axis.get_scale() == "linear", type(formatter).__name__ == "ScalarFormatter")
     _require(axis._major_tick_kw.keys() <= _TICK_OPTIONS, type(axis.get_minor_locator()).__name__ == "NullLocator")
@@ -131,7 +166,8 @@ def _ticks(axis: Any, limits: tuple[float, float]) -> list[tuple[float, str]]:
     _require(first.label1.get_visible(), not first.label2.get_visible(), first.tick1line.get_visible())
     _require(not first.label1.get_rotation(), first.label1.get_fontsize() == 10)
     places = locator()
-    texts, (low, high) = formatter.format_ticks(places), sorted(limits)
+    texts = formatter.format_ticks(places)
+    low, high = sorted(limits)
     _require(len(places) <= 50, not formatter.get_offset(), "$" not in "".join(texts))
     slack = (high - low) * 1e-10
     return [(at, text) for at, text in zip(places, texts, strict=True) if low - slack <= at <= high + slack]
@@ -142,7 +178,8 @@ def _has_grid(axis: Any) -> bool:
 
 
 def _label(text: Any, x: float, y: float, angle: int) -> str:
-    if not (words := text.get_text()) or not text.get_visible():
+    words = text.get_text()
+    if not words or not text.get_visible():
         return ""
     _require("$" not in words, words.isprintable(), text.get_rotation() == angle, not text.get_usetex())
     style = f'font-size="{text.get_fontsize():.1f}" font-weight="{escape(str(text.get_fontweight()))}"'
@@ -151,6 +188,7 @@ def _label(text: Any, x: float, y: float, angle: int) -> str:
 
 
 def _outline(path: Any, transform: Any, size: float) -> str:
+    """Return a marker's shape as the steps of an SVG path."""
     scaled = transform + sys.modules["matplotlib"].transforms.Affine2D().scale(size, -size)
     steps = path.iter_segments(scaled, remove_nans=False, simplify=False)
     return "".join(
@@ -167,5 +205,6 @@ def _markers(points: list[str], outline: str, face: Any, edge: Any, width: float
 
 
 def _paint(what: str, colour: Any, alpha: float | None = None) -> str:
+    """Return the attributes that give `what`, which is "fill" or "stroke", a colour."""
     *shares, opacity = sys.modules["matplotlib"].colors.to_rgba(colour, alpha)
     return f'{what}="#{bytes(round(255 * share) for share in shares).hex()}" {what}-opacity="{opacity:.2g}"'
