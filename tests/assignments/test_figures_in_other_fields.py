@@ -49,8 +49,10 @@ OSCILLATOR = Small(
         "other-damping": gets(
             "motion=fail phase=fail", ("400", "300"), ("x = lambda t: np.exp(-0.3 ", "x = lambda t: np.exp(-0.32 ")
         ),
-        "half-the-time": gets("motion=fail phase=fail energy=fail", ("0, 10, 400", "0, 5, 400")),
-        "jagged": gets("motion=fail phase=fail", ("400", "12")),
+        "half-the-time": gets(
+            "motion=fail phase=fail energy=fail", ("0, 10, 400", "0, 5, 400"), says="from 0 to 5; expected 0 to 10"
+        ),
+        "jagged": gets("motion=fail phase=fail", ("400", "12"), says="At x = .* `position`"),
         "white": gets("phase=fail", (PHASE, "plt.plot(x(t), v(t), color='#fffffe')"), says="colour of the background"),
         "flattened": gets("motion=fail", (MOTION, f"{MOTION}; plt.ylim(-1000, 1000)"), says="flattened"),
         "cropped": gets("motion=partial", (MOTION, f"{MOTION}; plt.xlim(0, 4)"), says="hide a part"),
@@ -238,7 +240,7 @@ IMAGES = Small(
         "transposed": gets("photo=fail", (PHOTO, "plt.imshow(photo.T)"), says="transposed"),
         "all-black": gets("photo=fail", (PHOTO, "plt.imshow(photo, vmin=0, vmax=255)"), says="one colour"),
         "brightened": gets("photo=review", (PHOTO, "plt.imshow(photo + 3)"), says="another scale"),
-        "absolute": gets("heat=fail", ("imshow(table)", "imshow(table ** 2)"), says="row 1, column 2"),
+        "absolute": gets("heat=fail", ("imshow(table)", "imshow(table ** 2)"), says="row `mass`, column `size`"),
         "mislabelled": gets("heat=fail", ("xticks(range(3), names)", "xticks(range(3), sorted(names))")),
         "origin-forgotten": gets("field=fail", ("origin='lower', ", ""), says="upside down"),
         "contours": gets("field=review", (FIELD, "plt.contourf(X, Y, field)"), says="cannot read contours"),

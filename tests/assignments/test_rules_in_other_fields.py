@@ -4,8 +4,11 @@ import functools
 import json
 
 import pytest
-from classroom import ipynb
+from classroom import course, grader, ipynb, write
 from small_assignments import Small, gets, right
+
+from grader.gradescope.contents import course_files
+from grader.rubric import load_assignment
 
 RANK = "    return [min(scores), max(scores)]"
 COUNT = "    return len([1 for each in text if each == letter])"
@@ -175,3 +178,13 @@ def graded(tmp_path_factory):
 @pytest.mark.parametrize(("name", "student"), STUDENTS)
 def test_each_gets_its_verdict(graded, name, student):
     ASSIGNMENTS[name].assert_verdicts(graded(name), student)
+
+
+def test_a_kit_and_an_autograder_know_the_starters_text(tmp_path):
+    public = 'rubric = Rubric("Essay", Question("Q", 1, "", manual("Q", "essay.md")))'
+    assignment = course(tmp_path, public, {"essay.md": BECAUSE})
+    write(tmp_path / "student_template/demo", {"essay.md": WHY})
+    done = grader("release", assignment, "--out", tmp_path / "kit", cwd=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "only the text that was handed out" in " ".join(grader("check", cwd=tmp_path / "kit").stdout.split())
+    assert WHY.encode() in course_files(load_assignment(str(assignment))).values()

@@ -13,8 +13,9 @@ from .axis_labels import are_swapped
 from .curves import shows_same_data
 from .drawings import Drawing, drawings_in
 from .match import only_one_is_polar, undecided, wrong
-from .resampled import is_straight
+from .resampled import is_sampled, is_straight
 
+_MOST_OF_THE_RANGE = 0.75
 _NOUNS = {
     "points": "scatter",
     "bars": "series of bars",
@@ -44,6 +45,8 @@ def explain_missing(wanted: Drawing, spare: Sequence[Drawing], panels: Sequence[
     if closest and closest.axes.y.categories and not closest.turned and not wanted.axes.y.categories:
         message = "The values on the vertical axis are text, so they are spaced in the order met and not by size."
         return wrong(message, advice="Convert them to numbers before plotting.", cause="text axis")
+    if closest and is_sampled(closest, wanted) and not equal(closest.x, wanted.x):
+        return wrong(_widest_gap(closest, wanted, name))
     if not closest or len(closest.x) != len(wanted.x):
         count = len(closest.x) if closest else 0
         where = "" if alone else f" for {name}"
@@ -115,6 +118,18 @@ def _distance(drawing: Drawing, wanted: Drawing) -> tuple[bool, int, bool, float
     surplus = abs(len(drawing.x) - len(wanted.x))
     gap = 0 if surplus else float(np.abs(drawing.y - wanted.y).sum())
     return other_name, surplus, drawing.kind != wanted.kind, gap
+
+
+def _widest_gap(drawing: Drawing, wanted: Drawing, name: str) -> str:
+    """Say where two curves differ most. Their points are not compared one by one, since those are free."""
+    start, end = drawing.x[[0, -1]]
+    inside = (wanted.x >= start) & (wanted.x <= end)
+    if inside.mean() < _MOST_OF_THE_RANGE:
+        return f"You draw {name} from {start:.6g} to {end:.6g}; expected {wanted.x[0]:.6g} to {wanted.x[-1]:.6g}."
+    x, right = wanted.x[inside], wanted.y[inside]
+    own = np.interp(x, drawing.x, drawing.y)
+    index = np.argmax(np.abs(own - right))
+    return f"At x = {x[index]:.6g}, {name} is at {own[index]:.6g}; expected {right[index]:.6g}."
 
 
 def _first_difference(drawing: Drawing, wanted: Drawing, name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from grader.compare.numbers import DEFAULT, Array, Context, agree, equal, spell_pair
-from grader.finding import Finding
+from grader.finding import Finding, quoted
 from grader.observation import Axes, Grid
 
 from .match import Match, Outcome, undecided, wrong
@@ -73,7 +73,7 @@ def _compare(grid: Grid, axes: Axes, wanted: Grid, model: Axes) -> Finding | Non
         return wrong("The image is in colour, and should not be." if grid.shape[2] > 1 else "The image has no colours.")
     if right.shape[2] == 1 and np.ptp(np.nan_to_num(own)) and _same(_stretched(own), _stretched(right)):
         return undecided("The image looks right, but its values are on another scale than the solution's.")
-    return wrong(_first_difference(own, right, wanted))
+    return wrong(_first_difference(own, right, wanted, wanted_names if in_order is not None else None))
 
 
 def _same(own: Array, right: Array) -> bool:
@@ -159,10 +159,13 @@ def _in_order_of(wanted: tuple[list[str], list[str]], cells: Array, names: tuple
     return None
 
 
-def _first_difference(own: Array, right: Array, wanted: Grid) -> str:
+def _first_difference(own: Array, right: Array, wanted: Grid, names: tuple[list[str], list[str]] | None) -> str:
     differs = ~agree(own, right, DEFAULT, Context(slack=_RECORDED * np.abs(np.nan_to_num(right)).max()))
     place = np.unravel_index(np.argmax(differs), differs.shape)
     row, column = place[0] * wanted.rows // right.shape[0] + 1, place[1] * wanted.columns // right.shape[1] + 1
     have, want = spell_pair(own[place], right[place])
+    if names:
+        cell = f"row {quoted(names[0][place[0]])}, column {quoted(names[1][place[1]])}"
+        return f"The heat map has {have} at {cell}; expected {want}."
     where = "at" if right.shape[:2] == (wanted.rows, wanted.columns) else "around"
     return f"The image has {have} {where} row {row}, column {column}; expected {want}."

@@ -66,6 +66,23 @@ def _is_near(seen: Array, wanted: Array, slack: Array | float) -> bool:
     return bool(agree(seen, wanted, UNROUNDED, Context(slack=slack)).all())
 
 
+def is_sampled(drawing: Drawing, wanted: Drawing) -> bool:
+    """Tell whether both are lines, and the wanted one is a smooth function whose points a student may choose."""
+    if drawing.kind != "line" or wanted.kind != "line" or wanted.names or _are_readings(drawing, wanted):
+        return False
+    if doubles_back(drawing) or doubles_back(wanted) or len(wanted.x) < 2 or not (np.diff(wanted.x) > 0).all():
+        return False
+    return _is_smooth(np.array([wanted.x, wanted.y]))
+
+
+def _is_smooth(points: Array) -> bool:
+    height, bends = np.ptp(points[1]), _bends(points)
+    if bends.max() <= _SAME * height:
+        return True
+    # A step or a peak does not make a curve noise, so the sharpest tenth of the bends is left out.
+    return points.shape[1] >= _FEWEST_POINTS and bool(np.quantile(bends, 0.9) <= _SMOOTH * height)
+
+
 def _are_readings(drawing: Drawing, wanted: Drawing) -> bool:
     """Tell whether the points are data, such as one for each day, and not samples of a function. Then each counts."""
     if wanted.along.dates:
@@ -87,8 +104,7 @@ def _is_same_function(own: Array, right: Array) -> bool:
     height = np.ptp(right[1])
     bends = _bends(right)
     is_line = bends.max() <= _SAME * height
-    # A step or a peak does not make a curve noise, so the sharpest tenth of the bends is left out.
-    if not is_line and (right.shape[1] < _FEWEST_POINTS or np.quantile(bends, 0.9) > _SMOOTH * height):
+    if not _is_smooth(right):
         return False
     x, y = own[:, (own[0] >= right[0, 0]) & (own[0] <= right[0, -1])]
     # Between two of the reference's points, the true curve strays from their line by less than they bend.
