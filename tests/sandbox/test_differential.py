@@ -18,6 +18,7 @@ from grader.execution.shortcuts import switch
 from grader.intake import Submission
 
 TYPED = "1\n2\n"
+SECONDS = re.compile(r"in \d+\.\d+s")  # As unittest reports them.
 CALLER = """
 import json, sys, work
 for n in (3, 900):
@@ -102,7 +103,8 @@ def test_script(name, both_ways, variables, tmp_path):
     (fast,), (slow,) = both_ways(files, Script("main.py", stdin=TYPED))
     assert graded_script(fast) == graded_script(slow) == plain
     assert [figure.axes for figure in fast.figures] == [figure.axes for figure in slow.figures]
-    assert (fast.prints, fast.stderr, fast.used_random) == (slow.prints, slow.stderr, slow.used_random)
+    assert (fast.prints, fast.used_random) == (slow.prints, slow.used_random)
+    assert SECONDS.sub("", fast.stderr) == SECONDS.sub("", slow.stderr)
 
 
 @pytest.mark.parametrize("name", SCRIPTS_WITH_A_HIDDEN_RUN)
