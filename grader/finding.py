@@ -97,6 +97,14 @@ class Finding(Plain, frozen=True):
     error: bool = False
     option: str = ""
     """What the rubric leaves open, if that is why a person must decide, and the option that settles it."""
+    case: str = ""
+    """The smallest input that fails, such as `largest([-1])`. It groups the class, and is for the instructor alone."""
+    gist_advice: str = ""
+    """What may be said in place of `advice` if the run is hidden. It must not depend on the run's data."""
+    hint: str = ""
+    """That of the known mistake which explains it."""
+    approximate: bool = False
+    """No line is known to be at fault, so `stack` has the starts of the function or the cells to look in."""
 
     @property
     def status(self) -> Status:

@@ -96,6 +96,10 @@ class Finding(Sparse):
     private: str = ""
     error: bool = False
     option: str = ""
+    case: str = ""
+    gist_advice: str = ""
+    hint: str = ""
+    approximate: bool = False
 
 
 class Part(Whole):

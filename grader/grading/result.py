@@ -133,7 +133,8 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
         replace = msgspec.structs.replace
         marks = []
         for mark in self.questions:
-            parts = (replace(part, finding=part.finding.but(private="")) for part in mark.findings if part.points)
+            counted = (part for part in mark.findings if part.points)
+            parts = (replace(part, finding=part.finding.but(private="", case="")) for part in counted)
             by_hand = mark.by_hand and replace(mark.by_hand, doubt="")
             marks.append(replace(mark, findings=tuple(parts), by_hand=by_hand))
         return replace(self, questions=tuple(marks))
