@@ -1,8 +1,9 @@
-"""Read a notebook's cells. Outputs and metadata are never looked at."""
+"""Read a notebook's cells. Outputs are never looked at."""
 
 import json
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 import webencodings
@@ -22,6 +23,8 @@ class _StoredCell(msgspec.Struct):
     cell_type: str = "raw"
     source: str | list[str] = ""
     input: str | list[str] = ""  # Format 3 keeps code here.
+    id: Any = None
+    metadata: Any = None
 
 
 class _StoredNotebook(msgspec.Struct):
@@ -39,6 +42,10 @@ class SavedCell:
     """Its position among all cells, from 1."""
     is_code: bool
     source: str
+    keys: tuple[str, ...] = ()
+    """The ids that Jupyter, Colab or nbgrader gave it."""
+    is_ignored: bool = False
+    """Whether it is marked as one that otter leaves out."""
 
 
 def read_cells(name: str, data: bytes) -> list[SavedCell]:
@@ -59,9 +66,32 @@ def read_cells(name: str, data: bytes) -> list[SavedCell]:
         limit = f"{MAX_CELLS:,} cells or {MAX_TEXT // 2**20} MB of code and text"
         raise FileAmbiguous(f"`{name}` has more than {limit}. A person will look at it.")
     return [
-        SavedCell(number, is_code=cell.cell_type == "code", source=_cleaned(text))
+        SavedCell(
+            number,
+            is_code=cell.cell_type == "code",
+            source=_cleaned(text),
+            keys=_keys(cell),
+            is_ignored=_is_ignored(cell),
+        )
         for number, (cell, text) in enumerate(zip(found, texts, strict=True), 1)
     ]
+
+
+def _keys(cell: _StoredCell) -> tuple[str, ...]:
+    ids = (cell.id, _lookup(cell.metadata, "id"), _lookup(cell.metadata, "nbgrader", "grade_id"))
+    return tuple(id for id in ids if isinstance(id, str))
+
+
+def _is_ignored(cell: _StoredCell) -> bool:
+    tags = _lookup(cell.metadata, "tags")
+    return (isinstance(tags, list) and "otter_ignore" in tags) or bool(_lookup(cell.metadata, "otter", "ignore"))
+
+
+def _lookup(metadata: object, *path: str) -> object:
+    """Return an entry of nested metadata, or None. Metadata of any shape leaves a notebook readable."""
+    for key in path:
+        metadata = metadata.get(key) if isinstance(metadata, dict) else None
+    return metadata
 
 
 def _cleaned(text: str) -> str:

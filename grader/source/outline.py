@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from .cells import SavedCell
+from .handout import Alignment, HandoutCell
 
 _DECORATION = re.compile(r"(?:[\s#*_>=~-]|<[^<>]{0,200}>)*")
 _TITLE = re.compile(r"\s*(?:#|<h\d)")
@@ -44,6 +45,9 @@ class Headings(Protocol):
     @property
     def breaks(self) -> re.Pattern[str]: ...
 
+    @property
+    def handout(self) -> Sequence[HandoutCell]: ...
+
 
 @dataclass(frozen=True)
 class Outline:
@@ -59,6 +63,8 @@ class Outline:
 
 def outline(cells: Sequence[SavedCell], run: Headings) -> Outline:
     """Divide the cells among the run's sections."""
+    if run.handout:
+        return _by_handout(Alignment(run.handout, cells))
     starts, order = _starts(cells, run), list(run.sections)
     sections_of: dict[int, tuple[str, ...]] = {}
     prose: dict[str, list[str]] = {id: [] for ids, _ in starts.values() for id in ids}
@@ -88,6 +94,27 @@ def outline(cells: Sequence[SavedCell], run: Headings) -> Outline:
             if not in_answer:
                 beyond.add(cell.number)
     return Outline(sections_of, {id: "\n".join(lines).strip() for id, lines in prose.items()}, frozenset(beyond))
+
+
+def _by_handout(alignment: Alignment) -> Outline:
+    """Divide the cells by where the handout has its tests and its written answers."""
+    sections_of: dict[int, tuple[str, ...]] = {cell.number: () for cell in alignment.restored() if cell.is_code}
+    running = [cell.number for cell in alignment.restored() if cell.is_code and cell.source.strip()]
+    prose = {}
+    previous = 0.0
+    for id, end in sorted(alignment.ends().items(), key=lambda item: item[1]):
+        earlier = [number for number in running if number <= end]
+        # Tests that follow other tests have no cells of their own, and share the last one before them.
+        for number in [number for number in earlier if number > previous] or earlier[-1:]:
+            sections_of[number] += (id,)
+        prose[id] = ""
+        previous = end
+    for id, cells in alignment.answers().items():
+        prose[id] = "\n\n".join(cell.source for cell in cells if not cell.is_code).strip()
+        for cell in cells:
+            if cell.is_code and id not in sections_of[cell.number]:
+                sections_of[cell.number] += (id,)
+    return Outline(sections_of, prose, frozenset())
 
 
 def _after_heading(line: str, column: int) -> str:

@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from grader.execution.limits import Limits
+from grader.source.handout import HandoutCell
 from grader.source.outline import Section
 
 from .calls import Calls
@@ -19,7 +20,7 @@ from .script import Script
 from .scripts import Scripts
 
 KINDS: dict[str, type[Run]] = {kind.__name__: kind for kind in (Calls, Module, Notebook, Report, Script, Scripts)}
-_RECORDS: dict[str, type] = {kind.__name__: kind for kind in (Limits, Section, Statement)}
+_RECORDS: dict[str, type] = {kind.__name__: kind for kind in (HandoutCell, Limits, Section, Statement)}
 
 
 def run_to_plain(run: Run) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import dataclasses
 import re
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from grader.intake import Submission
 from grader.observation import Cell, Observation, Timing
 from grader.source.cells import SavedCell
 from grader.source.files import cells_of, root_of, sources
+from grader.source.handout import Alignment, HandoutCell, read_handout, section_ids
 from grader.source.outline import Outline, Section, outline
 
 from .calls import CALLS_IN_ALL, Calls, calls_of, job_with_calls, make_calls
@@ -32,6 +34,9 @@ class Notebook(Host):
     `sections` maps ids to their headings. `provided` is the instructor's code, whose functions take the place of the
     student's copies. Calls that the notebook makes of the functions in `track` are recorded with their results, and
     those of the library functions in `watch` with their whole-number arguments. `limits.cpu` holds for each section.
+
+    With a `handout`, as `grader import` writes one, the sections are those that its cells mark. `cell_seed` seeds
+    `random` and `numpy.random` before each cell, or is assigned to `seed_variable` if one is named.
     """
 
     has_cells: ClassVar[bool] = True
@@ -40,11 +45,14 @@ class Notebook(Host):
     breaks: re.Pattern[str]
     provided: str
     track: tuple[str, ...]
+    handout: tuple[HandoutCell, ...]
+    cell_seed: int | None
+    seed_variable: str
 
     def __init__(
         self,
         entry: str,
-        sections: Mapping[str, Section | str],
+        sections: Mapping[str, Section | str] | None = None,
         *,
         breaks: str = "",
         provided: str = "",
@@ -53,7 +61,15 @@ class Notebook(Host):
         limits: Limits | None = None,
         call_seconds: float = CALL_SECONDS,
         exact_paths: bool = False,
+        handout: Path | None = None,
+        cell_seed: int | None = None,
+        seed_variable: str = "",
+        name: str = "notebook",
     ) -> None:
+        self.handout = read_handout(handout.name, handout.read_bytes()) if handout else ()
+        self.cell_seed = cell_seed
+        self.seed_variable = seed_variable
+        sections = {**dict.fromkeys(section_ids(self.handout), ""), **(sections or {})}
         self.sections = {id: Section(each) if isinstance(each, str) else each for id, each in sections.items()}
         self.breaks = re.compile(breaks or "(?!)", re.I)
         compile(provided, "<provided>", "exec")  # So that a slip in it is reported when the rubric is loaded.
@@ -62,7 +78,7 @@ class Notebook(Host):
         self.call_seconds = call_seconds
         super().__init__(
             entry=entry,
-            name="notebook",
+            name=name,
             hidden=False,
             limits=limits or Limits(cpu=SECTION_SECONDS, memory=2048),
             data=(),
@@ -103,6 +119,8 @@ class Notebook(Host):
         file = path.removeprefix(root)
         saved = cells_of(context.submission, self.entry)
         parts = outline(saved, self)
+        if self.handout:
+            saved = tuple(Alignment(self.handout, saved).restored())
         cells = [cell for cell in saved if cell.is_code and cell.source.strip()]
         calls = calls_of(context)
         job = self._job(cells, parts, calls, {**context.settings, "entry": file})
@@ -122,6 +140,8 @@ class Notebook(Host):
             "seconds": seconds,
             "provided": self.provided,
             "track": self.track,
+            "cell_seed": self.cell_seed,
+            "seed_variable": self.seed_variable,
             "functions": [batch.function for batch in calls],
             "call_seconds": self.call_seconds,
             "large_values": not self.hidden,

@@ -10,7 +10,7 @@ from typing import Any
 from .. import record, streams, timer
 from ..recorders import errors, figures
 from ..recorders.variables import snapshot
-from . import calls, functions, import_path
+from . import calls, functions, import_path, self_checks
 
 _DEFINED = "_grader_defined"
 
@@ -22,7 +22,10 @@ def run(request: dict[str, Any]) -> None:
     import_path.put_after_standard_library(Path.cwd())
     sys.argv = [""]
     figures.behave_as_in_jupyter()
-    kernel = shell.start([cell["source"] for cell in request["cells"]])
+    sources = [cell["source"] for cell in request["cells"]]
+    kernel = shell.start(sources)
+    self_checks.disarm(kernel, sources)
+    self_checks.seed_each_cell(kernel, request["cell_seed"], request["seed_variable"])
     defined = _catch_definitions(request, kernel)
     _run_cells(request, kernel)
     figures.stop_drawing()
