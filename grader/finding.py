@@ -99,6 +99,10 @@ class Finding(Plain, frozen=True):
     """What the rubric leaves open, if that is why a person must decide, and the option that settles it."""
     case: str = ""
     """The smallest input that fails, such as `largest([-1])`. It groups the class, and is for the instructor alone."""
+    outcome: str = ""
+    """What the student's code did on that input, such as `returns 0`. It too is for the instructor alone."""
+    missed: tuple[str, ...] = ()
+    """The generated cases that are wrong, if the work is otherwise right. The class's tell which cases to hold."""
     gist_advice: str = ""
     """What may be said in place of `advice` if the run is hidden. It must not depend on the run's data."""
     hint: str = ""

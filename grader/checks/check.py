@@ -43,6 +43,8 @@ class Evidence:
     """The data files in use, by name."""
     starter: Submission = dataclasses.field(default_factory=lambda: Submission("starter"))
     """The files that students begin with."""
+    held: frozenset[str] = frozenset()
+    """The generated cases that so many of the class fail that a person must decide them."""
 
     @property
     def runs(self) -> list[Run]:
@@ -114,7 +116,7 @@ class Check:
         """The checks in this tree that read a printed answer."""
         return [check for check in self.walk() if check.label]
 
-    def widened(self, hidden: Mapping[Run, Calls]) -> "Check":
+    def widened(self, hidden: Mapping[Run, Sequence[Calls]]) -> "Check":
         """Return this check, judged also on the hidden calls that go with its public ones. Most take none."""
         return self
 
@@ -125,7 +127,7 @@ class _Wrapper(Check):
 
     function: Callable[..., Verdict]
 
-    def widened(self, hidden: Mapping[Run, Calls]) -> Check:
+    def widened(self, hidden: Mapping[Run, Sequence[Calls]]) -> Check:
         parts = tuple(part.widened(hidden) for part in self.parts)
         if parts == self.parts:
             return self

@@ -97,6 +97,8 @@ class Finding(Sparse):
     error: bool = False
     option: str = ""
     case: str = ""
+    outcome: str = ""
+    missed: tuple[str, ...] = ()
     gist_advice: str = ""
     hint: str = ""
     approximate: bool = False

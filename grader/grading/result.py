@@ -8,6 +8,9 @@ from grader.finding import Finding, Status
 
 FORMAT = 1
 
+_FOR_THE_INSTRUCTOR = {"private": "", "case": "", "outcome": "", "missed": ()}
+"""The fields of a finding that a student does not get, with their empty values."""
+
 
 class Part(msgspec.Struct, frozen=True):
     """One check's finding, and what it counts for."""
@@ -134,7 +137,7 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
         marks = []
         for mark in self.questions:
             counted = (part for part in mark.findings if part.points)
-            parts = (replace(part, finding=part.finding.but(private="", case="")) for part in counted)
+            parts = (replace(part, finding=part.finding.but(**_FOR_THE_INSTRUCTOR)) for part in counted)
             by_hand = mark.by_hand and replace(mark.by_hand, doubt="")
             marks.append(replace(mark, findings=tuple(parts), by_hand=by_hand))
         return replace(self, questions=tuple(marks))

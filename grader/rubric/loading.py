@@ -124,12 +124,12 @@ def _with_hidden_cases(questions: list[Question], private: ModuleType) -> dict[s
     parts = (part for question in questions for check in question.checks for part in check.walk())
     checks = (part for part in parts if isinstance(part, Returns))
     public = {calls.name: calls for check in checks for calls in check.runs if isinstance(calls, Calls)}
-    hidden: dict[Run, Calls] = {}
+    hidden: dict[Run, list[Calls]] = {}
     for name, cases in _variable(private, "hidden_cases", dict, "{function: [case, ...]}").items():
         try:
             if not (like := public.get(name)):
                 raise ValueError(f"hidden cases can be for {', '.join(public) or 'a `returns` check'}, not {name!r}")
-            hidden[like] = like.on(cases)
+            hidden[like] = [like.on(cases)]
         except (TypeError, ValueError) as error:
             raise RubricError(f"{_place_of(private, name)}: {error}") from error
     changed = {}

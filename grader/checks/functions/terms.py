@@ -26,10 +26,11 @@ _NO_SEQUENCE = re.compile(r"is not iterable|has no len|is not subscriptable")
 
 @dataclass(frozen=True)
 class Terms:
-    """What a `returns` check asks for. The rubric states the first two fields, and the reference shows the rest."""
+    """What a `returns` check asks for. The rubric states the first three fields, and the reference shows the rest."""
 
     standard: Standard
     same_arguments: bool
+    by_case: bool = False
     answer: Literal["result", "arguments", "output"] = "result"
     """Where the reference puts it."""
     procedures: frozenset[str] = frozenset()

@@ -44,6 +44,10 @@ class Calls(Run):
     """For each call, its arguments as the codec writes them."""
     files: list[list[Data]]
     statements: list[Statement | None]
+    generated: bool = False
+    """Its cases were generated. They are not in a student's kit, but they are no secret."""
+    may_be_held: bool = False
+    """A case that many otherwise right students fail is left to a person."""
 
     def __init__(
         self,
