@@ -25,6 +25,7 @@ from .figures.markers import Line, lines_showing
 from .functions.each_call import Answer, answers, each_call
 from .functions.results import results
 from .functions.returns import returns
+from .learning.descent import Descent, Descents, descents
 from .learning.fits import Fit, fits
 from .learning.folds import probe_targets, recover_folds
 from .learning.libraries import CROSS_VALIDATORS, CURVE_FITTERS, MODEL_LIBRARIES
@@ -49,6 +50,8 @@ __all__ = [
     "Axes",
     "Cause",
     "Check",
+    "Descent",
+    "Descents",
     "Evidence",
     "Finding",
     "Fit",
@@ -70,6 +73,7 @@ __all__ = [
     "check",
     "close",
     "completes",
+    "descents",
     "each_call",
     "ends_cleanly",
     "fault",

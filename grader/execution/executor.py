@@ -112,7 +112,7 @@ class Executor:
 
         Without `shown`, and on hidden runs, nothing is recorded that only a feedback page needs.
         """
-        settings = {"shown": shown and not run.hidden, "confined": self.confined}
+        settings = {"shown": shown and not run.hidden, "confined": self.confined, "loops": run.loops}
         context = RunContext(submission, run, others, self.inputs, self.watch, settings, self._execute)
         return _with_slowness(run.observe(context))
 

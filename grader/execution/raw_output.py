@@ -19,6 +19,7 @@ from grader.observation import (
     Drift,
     Ending,
     Figure,
+    Looped,
     Observation,
     Print,
     Redirected,
@@ -45,6 +46,7 @@ _decoder = msgspec.json.Decoder(
     | Crash
     | Figure
     | Drift
+    | Looped
     | Print
     | Redirected
     | Refused
@@ -134,6 +136,7 @@ class RawOutput:
             drifts=self.only(Drift),
             warnings=self.only(Warned),
             variables=tuple(self._variables()),
+            loops=self.only(Looped),
             uses=self.only(Use),
             redirects=self.only(Redirected),
             refusals=self.only(Refused),

@@ -16,6 +16,7 @@ from .events import (
     Warned,
 )
 from .figures import Axes, Axis, Box, Figure, Grid, Series, Slice, drawing_type, picture_type
+from .loops import Looped
 from .observation import UNTIMED, Observation
 from .steps import Begin, Cell, Step
 from .timing import TimeOut, Timing
@@ -34,6 +35,7 @@ __all__ = [
     "Ending",
     "Figure",
     "Grid",
+    "Looped",
     "Observation",
     "Place",
     "Plain",

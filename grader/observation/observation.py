@@ -2,6 +2,7 @@
 
 from .events import Call, Crash, Drift, Ending, Plain, Print, Redirected, Refused, Stack, Warned
 from .figures import Figure
+from .loops import Looped
 from .steps import Cell
 from .timing import TimeOut, Timing
 from .values import Returned, Use, Variable
@@ -31,6 +32,8 @@ class Observation(Plain, frozen=True):
     prose: dict[str, str] = {}
     """The text of each section that has a heading. For a report, its `text`, or the `fault` that hid it."""
     variables: tuple[Variable, ...] = ()
+    loops: tuple[Looped, ...] = ()
+    """Only a run that was asked to follow loops has any."""
     uses: tuple[Use, ...] = ()
     returned: tuple[Returned, ...] = ()
     redirects: tuple[Redirected, ...] = ()

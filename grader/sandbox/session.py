@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from . import import_log, imports, inputs, record, seeds, streams
-from .recorders import errors, figures
+from .recorders import errors, figures, loops
 from .runners.table import RUNNERS
 from .shortcuts import blank_pictures, collector, shared_process, switch
 
@@ -90,6 +90,8 @@ def _begin(request: dict[str, Any]) -> None:
         cells=[cell["source"] for cell in request.get("cells", ())],
         enabled=request.get("inputs") is not None,
     )
+    if request.get("loops"):
+        loops.begin_run(request["loops"])
     atexit._clear()
     if hasattr(signal, "SIGXCPU"):  # The grader sends it just before it kills a run, to learn where the run is.
         signal.signal(signal.SIGXCPU, lambda *_: _stop("time"))

@@ -2,7 +2,7 @@
 
 import copy
 import dataclasses
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -37,6 +37,8 @@ class Run:
     """An input is found only where it lies, and not under a path of the student's own machine."""
     is_second_try: bool = False
     """It repeats a run that timed out, so no cache may answer it with that one."""
+    loops: dict[str, object] | None = None
+    """What the sandbox is to record of loops, and which to shorten. See `following_loops`."""
 
     is_example: ClassVar[bool] = False
     """If it is public, students may see what the reference did on it. Of other runs, that would be the answers."""
@@ -94,6 +96,31 @@ class Run:
     def with_time_limits(self, seconds: Mapping[str, float], second_try: bool = False) -> Self:
         """Return a copy with other limits of time."""
         return self._copy(**self._attributes_for(seconds), is_second_try=second_try)
+
+    def following_loops(
+        self,
+        *,
+        lengths: Collection[int],
+        shorten: Mapping[str, Sequence[str]],
+        epochs: Collection[str],
+        others: Collection[str],
+        seconds: float,
+    ) -> Self:
+        """Return a hidden copy that records the loops which move a vector of one of these lengths.
+
+        The loops in `shorten` take a hundredth of their turns, and those in `epochs` two. `shorten` gives for each the
+        names of the large arrays to record at every start. The run ends itself `seconds` after its first loop began,
+        or soon after it meets a long loop that moves a vector and is not among the `others`.
+        """
+        loops = {
+            "lengths": sorted(lengths),
+            "shorten": {key: sorted(names) for key, names in shorten.items()},
+            "epochs": sorted(epochs),
+            "others": sorted(others),
+            "seconds": seconds,
+        }
+        longer = self.with_time_limits({name: limit + seconds for name, limit in self.time_limits().items()})
+        return longer._copy(hidden=True, name="shortened", loops=loops)
 
     def _attributes_for(self, seconds: Mapping[str, float]) -> dict[str, object]:
         """Return the values of its attributes that would make these its limits of time."""

@@ -79,6 +79,8 @@ def _joined(observations: Sequence[Observation]) -> Observation:
             for figure in each.figures
         ),
         calls=tuple(call for each in observations for call in each.calls),
+        variables=tuple(variable for each in observations for variable in each.variables),
+        loops=tuple(loop for each in observations for loop in each.loops),
         drifts=tuple(drift for each in observations for drift in each.drifts),
         redirects=tuple(redirect for each in observations for redirect in each.redirects),
         refusals=tuple(refusal for each in observations for refusal in each.refusals),

@@ -75,7 +75,7 @@ def _arrays(root: object, visited: set[int], largest: int) -> Iterator[Any]:
         if id(value) in visited or depth >= _MOST_DEPTH:
             continue
         visited.add(id(value))
-        array = _as_array(value, largest)
+        array = as_array(value, largest)
         if array is None:
             room = max(_MOST_OBJECTS - objects - len(pending), 0)
             pending.extend((child, depth + 1) for child in itertools.islice(_children(value), room))
@@ -88,7 +88,7 @@ def _arrays(root: object, visited: set[int], largest: int) -> Iterator[Any]:
         yield np.array(loose, "<f8")
 
 
-def _as_array(value: Any, largest: int) -> Any:
+def as_array(value: Any, largest: int) -> Any:
     """Return a value's numbers as one array: an empty one if they are too many, and None if it is no array."""
     import numpy as np
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import record, streams, timer
-from ..recorders import errors, figures
+from ..recorders import errors, figures, loops
 from ..recorders.variables import snapshot
 from . import calls, functions, import_path, self_checks
 
@@ -27,6 +27,8 @@ def run(request: dict[str, Any]) -> None:
     self_checks.disarm(kernel, sources)
     self_checks.seed_each_cell(kernel, request["cell_seed"], request["seed_variable"])
     defined = _catch_definitions(request, kernel)
+    if request.get("loops"):
+        kernel.ast_transformers.append(loops.Rewriter())
     _run_cells(request, kernel)
     figures.stop_drawing()
     # A named function is called as last defined, even if its name was reused for a value since.

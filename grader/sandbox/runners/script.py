@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import interpreter, record
+from ..recorders import loops
 from . import import_path
 
 
@@ -24,7 +25,10 @@ def run(request: dict[str, Any]) -> None:
     loader = importlib.machinery.SourceFileLoader("__main__", str(path))
     vars(main).update(__annotations__={}, __builtins__=builtins, __file__=str(path), __cached__=None, __loader__=loader)
     sys.argv = [path.name, *request["args"]]
-    code = compile(path.read_bytes(), path, "exec", dont_inherit=True)
+    source = path.read_bytes()
+    code = compile(
+        loops.rewritten(source, str(path)) if request.get("loops") else source, path, "exec", dont_inherit=True
+    )
     interpreter.start_stack_here()
     exec(code, vars(main))
 
