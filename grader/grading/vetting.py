@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 
 from grader.execution import MachineFault, Observing
+from grader.finding import Cause, Finding
 from grader.rubric import RubricError
 
 from .chance import may_depend_on_chance
@@ -25,7 +26,7 @@ def vet(grader: Grader, reseeded: Reseeded) -> GradedWork:
     work = grade_reference(grader)
     places = {question.id: question.place for question in grader.assignment.questions}
     for mark in work.result.questions:
-        if mark.lost > 0:
+        if any(map(_is_unfair_loss, mark.counted)):
             raise RubricError(
                 f"{places[mark.id]}: the reference solution loses points on {mark.id}, so right work would too. "
                 f"{mark.reasons} Change the solution or the check."
@@ -39,6 +40,11 @@ def vet(grader: Grader, reseeded: Reseeded) -> GradedWork:
                 f"difference in the check. Run again, it gets: {changed.reasons}"
             )
     return work
+
+
+def _is_unfair_loss(finding: Finding) -> bool:
+    """Say whether the reference loses as right work would. It need not give the written answers."""
+    return finding.status in ("fail", "partial") and finding.cause != Cause.NO_PROSE
 
 
 def grade_reference(grader: Grader) -> GradedWork:

@@ -73,7 +73,7 @@ def graded(tmp_path_factory):
         ("scripts", PART_1),
         ("notebook", {"Q1.3", "Q1.5", "Q1.8"}),
         ("driver", {"Q1.3", "Q1.8"}),
-        ("driver-without-data", set()),
+        ("driver-without-data", {"Q1.3", "Q1.8"}),
         ("curve-in-part-3", set()),
     ],
 )

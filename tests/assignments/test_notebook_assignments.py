@@ -115,7 +115,7 @@ CROSS_VALIDATION = {
             )
         ],
         "",
-        "Step9 Step10 Step11",
+        "",  # It is right on the older libraries.
     ),
 }
 

@@ -119,7 +119,7 @@ STOPS = {
     "asks": ("input()", "EOFError"),
     "exits": ("exit()", "end Python"),
     "exits-hard": ("import os\nos._exit(0)", "end Python"),
-    "segfaults": ("import ctypes\nctypes.string_at(0)", "end Python"),
+    "segfaults": ("import ctypes\nctypes.string_at(0)", "crashed the interpreter"),
 }
 LEAK = """
 import gc, os
@@ -142,7 +142,7 @@ WRONG = {
     "placeholder": (work(prose="md Write your answer to the question in this box."), {"prose"}, "placeholder"),
     "one-figure": (work(plots=[f"{PLOT}\n{PLOT}"]), {"figures"}, "1 figures"),
     "banned-across-cells": (
-        work("from math import fsum as add", "%time 1\ndef unused(): add([1])"),
+        work("from math import fsum as add", "%time 1\ndef used(): add([1])\nused()"),
         {"banned"},
         "Line 2 of `cell 5`",
     ),

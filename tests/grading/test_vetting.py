@@ -53,3 +53,10 @@ def test_chance_that_the_rubric_allows_for_is_accepted_and_not_tried_again(tmp_p
     again = grade(tmp_path, students, assignment=assignment, preexec_fn=no_sandbox)
     assert again.done.returncode == 0, again.done.stderr
     assert "Code was run for 0 of 1" in again.done.stdout
+
+
+def test_the_reference_need_not_give_the_written_answers(tmp_path):
+    public = 'rubric = Rubric("Demo", Question("A", 1, "", manual("Why", Script("work.py"))))'
+    assignment = course(tmp_path, public, {"work.py": "print('Why: TODO')"})
+    graded = grade(tmp_path, {"ada": {"work.py": "print('Why: Because it is linear.')"}}, assignment=assignment)
+    assert graded.statuses("ada") == {"A": "review"}

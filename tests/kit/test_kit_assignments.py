@@ -27,7 +27,9 @@ LACKING = {
 }
 
 def guarded(name, globals=None, *rest, load=builtins.__import__, **named):
-    ours = (globals or {}).get("__name__", "").startswith(("grader", "_grader"))
+    importer = (globals or {}).get("__name__", "")
+    # That one module asks `sys.platform`, and has another way for Windows.
+    ours = importer.startswith(("grader", "_grader")) and importer != "grader.execution.scratch"
     if ours and name in ("fcntl", "grp", "pty", "pwd", "resource", "termios"):
         raise ModuleNotFoundError(name)
     module = load(name, globals, *rest, **named)
