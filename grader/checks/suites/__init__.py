@@ -1,0 +1,1 @@
+"""The check that runs an instructor's own tests."""

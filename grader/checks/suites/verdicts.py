@@ -1,0 +1,64 @@
+"""Decide what each test has earned, by setting the student's run of it beside the reference's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grader.observation import COLLECTING, Observation, Returned, Tested
+from grader.sandbox.suites.notes import EQUALS_ANYTHING, own_name
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One test that counts."""
+
+    reference: Tested
+    weight: float
+    credit: float
+    step: Returned | None
+    """None if it was not run."""
+    reason: str = ""
+    """Why it has not earned its credit although it passed."""
+    doubt: str = ""
+    """How the student's own code had a say in its pass, where the reference's had none."""
+
+
+def steps_by_name(seen: Observation) -> dict[str, Returned]:
+    return {step.test.name: step for step in seen.returned if step.test}
+
+
+def tests_of(seen: Observation) -> list[Tested]:
+    return [step.test for step in seen.returned if step.test and step.test.name != COLLECTING]
+
+
+def credit_of(test: Tested) -> float:
+    if test.part is not None:
+        return test.part
+    return 1 if test.state == "passed" else 0
+
+
+def verdicts_on(counted: Sequence[Tested], seen: Observation, expected: Observation) -> list[Verdict]:
+    """Judge the student's run of each test. As in gradescope-utils, once a test has a weight, one without has none."""
+    steps = steps_by_name(seen)
+    is_weighted = any(test.weight is not None for test in counted)
+    trusted = {each for test in tests_of(expected) for each in test.trusted}
+    verdicts = []
+    for reference in counted:
+        weight = (reference.weight or 0) if is_weighted else 1
+        step = steps.get(reference.name)
+        if not step or not step.test or not credit_of(step.test):
+            verdicts.append(Verdict(reference, weight, credit=0, step=step))
+        elif reason := _why_unearned(step.test, reference, trusted):
+            verdicts.append(Verdict(reference, weight, credit=0, step=step, reason=reason))
+        else:
+            doubts = (set(step.test.operators) - set(reference.operators)) | (set(step.test.trusted) - trusted)
+            verdicts.append(Verdict(reference, weight, credit_of(step.test), step, doubt=", ".join(sorted(doubts))))
+    return verdicts
+
+
+def _why_unearned(test: Tested, reference: Tested, trusted: set[str]) -> str:
+    if EQUALS_ANYTHING in test.operators and EQUALS_ANYTHING not in reference.operators:
+        return "Your code gave it an object that says it equals anything."
+    for name in test.built_ins:
+        if own_name(name) in trusted and name not in reference.built_ins:
+            return f"Your code does not define `{name}`."
+    return ""

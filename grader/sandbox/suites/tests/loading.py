@@ -1,0 +1,77 @@
+"""Load test files: with pytest's rewritten assertions, their `Names`, and stand-ins for libraries of other graders."""
+
+import ast
+import importlib.util
+import os
+import sys
+import types
+from collections.abc import Callable
+from importlib.machinery import FileFinder, SourceFileLoader
+from pathlib import Path
+from typing import Any
+
+from _pytest.assertion.rewrite import rewrite_asserts
+
+from . import other_graders
+from .names import Missing, Names
+
+
+def read_source(path: Path) -> str:
+    """Return the text of a test file, in the encoding that Python would take."""
+    return importlib.util.decode_source(path.read_bytes())
+
+
+def compile_with_assertions(tree: ast.Module, source: str, path: Path) -> types.CodeType:
+    """Compile test code so that a failed `assert` tells the values."""
+    rewrite_asserts(tree, source.encode(), str(path))
+    return compile(tree, str(path), "exec", dont_inherit=True)
+
+
+class TestFiles:
+    """Has Python's imports load the files below the suite's folder as tests."""
+
+    __test__ = False
+
+    def __init__(self, suite: Path, names_for: Callable[[str], Names]) -> None:
+        """`names_for` makes the built-ins for a file with the given source."""
+        self.suite = suite
+        self.names_for = names_for
+
+    def install(self) -> None:
+        sys.dont_write_bytecode = True
+        sys.path_hooks.insert(0, self._finder_for)
+        sys.path.append(str(self.suite))
+        other_graders.install()
+
+    def _finder_for(self, entry: str) -> FileFinder:
+        if not Path(os.path.abspath(entry)).is_relative_to(self.suite):
+            raise ImportError
+        return FileFinder(entry, (lambda name, path: _Loader(name, path, self.names_for), [".py"]))  # type: ignore[arg-type]
+
+    def unload(self) -> None:
+        """Forget the test modules, since the next file may have the same name, or see the work at a later point."""
+        for name, module in list(sys.modules.items()):
+            if type(module) is types.ModuleType and isinstance(vars(module).get("__loader__"), _Loader):
+                if name.rpartition(".")[2] != "conftest":
+                    del sys.modules[name]
+
+
+class _Loader(SourceFileLoader):
+    def __init__(self, name: str, path: str, names_for: Callable[[str], Names]) -> None:
+        super().__init__(name, path)
+        self._names_for = names_for
+
+    def exec_module(self, module: types.ModuleType) -> None:
+        path = Path(self.path)
+        source = read_source(path)
+        namespace = vars(module)
+        names = namespace["__builtins__"] = self._names_for(source)
+        exec(compile_with_assertions(ast.parse(source, self.path), source, path), namespace)
+        hide_missing(namespace, names)
+
+
+def hide_missing(namespace: dict[str, Any], names: Names) -> None:
+    """Make it a use of a missing name even to mention it, or else `assert name is not None` would pass."""
+    for name, value in list(namespace.items()):
+        if type(value) is Missing:
+            names.missing[name] = namespace.pop(name)

@@ -1,0 +1,191 @@
+"""The pytest plugin that runs the suites of a request, each when the work has come far enough."""
+
+import inspect
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+import pytest
+
+from ... import record, seeds
+from ..link.proxies import is_mirror, is_proxy
+from ..selection import is_picked
+from . import collectors, outcomes
+from .loading import TestFiles, read_source
+from .names import Missing
+from .witness import Doomed, Notes, Witness
+
+Suite = dict[str, Any]
+
+_UNUSED_PLUGINS = ["cacheprovider", "debugging", "doctest", "faulthandler", "freeze_support", "helpconfig", "junitxml", "pastebin", "setuponly", "setupplan", "stepwise", "terminalprogress", "threadexception", "unraisableexception"]
+_ARGUMENTS = (
+    *("-qq", "--no-header", "--no-summary", "--tb=native", "--capture=sys", "--assert=plain", "--color=no"),
+    *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
+    *("-o", "python_files=*.py", "-W", "ignore::pytest.PytestUnknownMarkWarning"),
+)
+
+
+class Stage(Protocol):
+    """The place in which the tests run: beside the work's process, or within it."""
+
+    witness: Witness
+    files: TestFiles
+
+    def stops(self) -> Iterator[tuple[list[Suite], Any]]:
+        """Yield the suites that are due, with the work's module, each time that the work stops for them."""
+
+    def begin_test(self) -> None: ...
+
+    def scrubbed(self, text: str) -> str: ...
+
+
+class Plugin:
+    """Takes over pytest's collection and its loop. `on_suspicion` is called if the work must be started afresh."""
+
+    def __init__(self, request: dict[str, Any], stage: Stage, on_suspicion: Callable[[], None]) -> None:
+        self._request = request
+        self._stage = stage
+        self._witness = stage.witness
+        self._on_suspicion = on_suspicion
+        self._context = collectors.Context()
+        self._context.names_for = stage.files.names_for
+        self._suite: Suite = {}
+        self._test: dict[str, Any] = {}
+        self._lasting = Notes()
+        """What was noted at the import and in fixtures, whose values later tests may use."""
+        self._errors: list[BaseException] = []
+        self._reports: list[pytest.TestReport] = []
+
+    def run(self, temporary: Path) -> None:
+        """Run pytest. It starts in a folder where it finds no configuration."""
+        suite = self._stage.files.suite
+        places = (f"--rootdir={suite}", f"--confcutdir={suite}", f"--basetemp={temporary}", "-c", os.devnull)
+        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        pytest.main([*_ARGUMENTS, *places, "--noconftest"], plugins=[self])
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.stash[collectors.CONTEXT] = self._context
+        config.pluginmanager._noconftest = False  # Those beside the tests are loaded with them.
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self) -> bool:
+        return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        for suites, self._context.module in self._stage.stops():
+            for self._suite in suites:
+                self._run_suite(session)
+                self._stage.files.unload()
+        return True
+
+    def _run_suite(self, session: pytest.Session) -> None:
+        items = self._collect(session)
+        due = []
+        for item in items:
+            test = {"name": outcomes.name_of(item), **outcomes.terms_of(item)}
+            is_here = is_picked(test["name"], self._suite["same_process"]) == self._request["same_process"]
+            if test["hidden"] and not self._request["hidden"]:
+                outcomes.emit(self._suite["number"], test | {"state": "withheld"})
+            elif is_here and test["name"] not in self._suite["done"]:
+                due.append((item, test))
+        for number, (item, test) in enumerate(due, 1):
+            self._run_test(item, test, due[number][0] if number < len(due) else None)
+        outcomes.emit(self._suite["number"], {"name": outcomes.COLLECTING, "state": "finished"})
+
+    def _begin(self, test: dict[str, Any]) -> None:
+        self._test, self._errors, self._reports = test, [], []
+        self._witness.notes = Notes()
+        self._stage.begin_test()
+        record.emit("Begin", step=f"test {self._suite['number']}")
+        outcomes.emit(self._suite["number"], test | {"state": "begun"})
+
+    def _collect(self, session: pytest.Session) -> Sequence[pytest.Item]:
+        self._begin({"name": outcomes.COLLECTING})
+        self._witness.is_collecting = True
+        items: Sequence[pytest.Item] = ()
+        try:
+            items = session.perform_collect([str(self._stage.files.suite / self._suite["file"])])
+        except (Exception, SystemExit, Doomed) as error:
+            self._errors.append(error)
+        self._witness.is_collecting = False
+        self._lasting = self._witness.notes
+        self._finish("failed" if self._errors else "passed")
+        return items
+
+    def _run_test(self, item: pytest.Item, test: dict[str, Any], following: pytest.Item | None) -> None:
+        self._begin(test)
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+        notes = self._witness.notes
+        if notes.doom or any(report.failed for report in self._reports):
+            state = "failed"
+        elif any(report.when == "call" and report.passed for report in self._reports[-2:]):
+            state = "passed"
+        else:
+            state = "skipped"
+        notes.trusted |= self._lasting.trusted | self._lasting.operators
+        notes.built_ins |= self._lasting.built_ins
+        notes.uses_work |= self._lasting.uses_work
+        self._finish(state, None if notes.doom else outcomes.part_earned(item, test["weight"]))
+        if state == "failed" and notes.has_revealed and following:
+            self._on_suspicion()
+
+    def _finish(self, state: str, part: float | None = None) -> None:
+        notes = self._witness.notes
+        fields, step = {}, {}
+        if state == "failed":
+            error = next(iter(self._errors), None)
+            fields, step = outcomes.failure(error, notes, self._stage.files.suite, self._stage.scrubbed)
+        seeds.report_use()
+        test = self._test | outcomes.noted(notes) | fields | {"state": state, "part": part}
+        outcomes.emit(self._suite["number"], test, **step)
+
+    def fail_for(self, reason: BaseException) -> None:
+        """Record that the running test ends because a value could not cross."""
+        if self._test:
+            self._witness.notes.doom = f"A value could not be passed on ({type(reason).__name__})."
+            self._finish("failed")
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> None:
+        notes = self._witness.notes
+        self._lasting.trusted |= notes.trusted | notes.operators
+        notes.operators.clear()
+        for value in getattr(getattr(item, "callspec", None), "params", {}).values():
+            if type(value) is Missing:
+                value._fail()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> bool | None:
+        """Run a test that is a coroutine, for which pytest would need a plugin."""
+        function = pyfuncitem.obj
+        if not inspect.iscoroutinefunction(function):
+            return None
+        import asyncio
+
+        asyncio.run(function(**{name: pyfuncitem.funcargs[name] for name in inspect.signature(function).parameters}))
+        return True
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._reports.append(report)
+
+    def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
+        if call.excinfo:
+            self._errors.append(call.excinfo.value)
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        if file_path.suffix != ".py" and parent.session.isinitpath(file_path):
+            return collectors.TextFile.from_parent(parent, path=file_path)
+        return None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makemodule(self, module_path: Path, parent: pytest.Collector) -> pytest.Module:
+        has_cells = collectors.CELL.search(read_source(module_path))
+        kind = collectors.CellsFile if has_cells else collectors.PythonFile
+        return kind.from_parent(parent, path=module_path)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, obj: object) -> list[pytest.Item] | None:
+        """Nothing of the student's is a test, whatever its name."""
+        return [] if is_proxy(obj) or is_mirror(obj) or type(obj) is Missing else None
