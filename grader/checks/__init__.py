@@ -38,6 +38,7 @@ from .notebooks.sections import axes_in, not_found
 from .output.layout import layout
 from .output.printed import printed
 from .output.same_output import same_output
+from .suites.passes import passes
 from .ways import Way, close, fault, first_way
 
 __all__ = [
@@ -91,6 +92,7 @@ __all__ = [
     "numbered_section",
     "numbers_in",
     "overlap",
+    "passes",
     "printed",
     "probe_targets",
     "quoted",

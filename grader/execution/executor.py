@@ -19,6 +19,7 @@ from .folder import RunFolder
 from .fork_server import ForkServerStarter
 from .jobs import Job
 from .limits import Limits
+from .pairs import PairJob, started, supervise_pair
 from .raw_output import RawOutput
 from .runs.context import RunContext
 from .runs.run import Run
@@ -103,7 +104,8 @@ class Executor:
     def prepare(self, submission: Submission, run: Run) -> None:
         """Start loading, in the background, the libraries that this run will need."""
         with contextlib.suppress(FileMissing, FileAmbiguous):
-            self._starter.prepare(run.runtime(submission))
+            for runtime in run.runtimes(submission):
+                self._starter.prepare(runtime)
 
     def observe(
         self, submission: Submission, run: Run, others: Sequence[Run] = (), shown: bool = True
@@ -123,6 +125,8 @@ class Executor:
                 folder.fill(files)
                 job.write(folder, self.confined)
                 folder.lend()
+                if isinstance(job, PairJob):
+                    return self._execute_pair(job, runtime, folder)
                 with self._starter.start(folder.path, runtime) as process:
                     gate = job.gate(folder, process.pid)
                     process.on_pause = gate.on_pause
@@ -137,6 +141,18 @@ class Executor:
         finally:
             if self._closed:  # The run was cut short by an interrupt, and must not become a result.
                 raise SystemExit
+
+    def _execute_pair(self, job: PairJob, runtime: Runtime, folder: RunFolder) -> Sequence[RawOutput]:
+        """Do the job of the work, whose folder is ready, beside that of its tests. Return what each left."""
+        with RunFolder(self._scratch.path, self._user) as other:
+            with started(self._starter.start, job, runtime, folder, other, self.confined) as (work, tests):
+                supervised = supervise_pair(work, tests, job.joint_steps, self._crowded)
+            outputs = []
+            for side, seen in zip((work, tests), supervised, strict=True):
+                stopped = self._passed_limit(side.folder, side.job.limits, seen.status, seen.stopped)
+                output = side.job.gate(side.folder, pid=0).outputs(seen.status, stopped, self.confined)[0]
+                outputs.append(dataclasses.replace(output, seconds=seen.seconds, step_seconds=seen.step_seconds or {}))
+            return outputs
 
     def _passed_limit(self, folder: RunFolder, limits: Limits, status: int, stopped: Ending | None) -> Ending | None:
         """Return the limit that a run passed. It is checked again, since the last look may have been too early."""

@@ -9,7 +9,7 @@ import socket
 import subprocess
 import tempfile
 import threading
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -30,8 +30,8 @@ class _Lane:
         self._cpu = 0.0
         self.on_pause: Callable[[], None] = lambda: None
 
-    def start(self, folder: Path) -> None:
-        self.channel.send(os.fsencode(folder))
+    def start(self, folder: Path, pipes: Sequence[int]) -> None:
+        socket.send_fds(self.channel, [os.fsencode(folder)], pipes)
         reply = _receive(self.channel, _START_SECONDS) or {}
         if "pid" not in reply:
             raise MachineFault(f"The sandbox did not start: {reply.get('fault', reply)}")
@@ -60,6 +60,7 @@ class _Server:
         self._lock = threading.Lock()
         self._readable: list[str] = []
         self.idle: list[_Lane] = []
+        self.busy: set[_Lane] = set()
         with theirs:
             self.process = subprocess.Popen(
                 python.command(mode="fork_server", control=theirs.fileno(), **settings),
@@ -115,7 +116,7 @@ class ForkServerStarter:
         user: int | None,
         lean: bool,
     ) -> None:
-        """If `lean`, only the server in use is kept, so runs must go one at a time."""
+        """If `lean`, only the servers in use are kept, so runs must go one at a time."""
         self._python, self._user, self._lean = python, user, lean
         self._scratch, self._watch, self._private = scratch, watch, [*private, scratch]
         self._servers: dict[Runtime, _Server] = {}
@@ -126,11 +127,13 @@ class ForkServerStarter:
         self._server(runtime)
 
     @contextlib.contextmanager
-    def start(self, folder: Path, runtime: Runtime) -> Iterator[_Lane]:
+    def start(self, folder: Path, runtime: Runtime, pipes: Sequence[int] = ()) -> Iterator[_Lane]:
+        """Yield a run's process. `pipes` lead to the other process of a pair."""
         server = self._server(runtime)
         lane = server.lane(self._private)
+        server.busy.add(lane)
         try:
-            lane.start(folder)
+            lane.start(folder, pipes)
             yield lane
         except BaseException:
             lane.channel.close()
@@ -138,6 +141,8 @@ class ForkServerStarter:
                 with contextlib.suppress(OSError):
                     os.kill(lane.pid, signal.SIGKILL)
             raise
+        finally:
+            server.busy.discard(lane)
         server.idle.append(lane)
 
     def _server(self, runtime: Runtime) -> _Server:
@@ -146,8 +151,9 @@ class ForkServerStarter:
             if runtime in self._servers and self._servers[runtime].process.poll() is not None:
                 self._servers.pop(runtime).close()
             if runtime not in self._servers:
-                while self._lean and self._servers:
-                    self._servers.popitem()[1].close()
+                if self._lean:
+                    for unused in [key for key, server in self._servers.items() if not server.busy]:
+                        self._servers.pop(unused).close()
                 self._servers[runtime] = _Server(
                     self._python,
                     self._scratch,

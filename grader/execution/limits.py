@@ -4,6 +4,8 @@ from dataclasses import astuple, dataclass
 
 EACH_CALL = "each call"
 """Among a host's limits of time, the name of its `call_seconds`."""
+EACH_TEST = "each test"
+"""Among a suite's limits of time, the name of its `seconds`."""
 
 
 class DefaultSeconds(float):

@@ -18,7 +18,7 @@ from .limits import Limits
 from .raw_output import MAX_RECORD
 from .stopwatch import Reading, Stopwatch
 
-_SECONDS_BETWEEN_LOOKS = 0.04
+SECONDS_BETWEEN_LOOKS = 0.04
 _SECONDS_TO_ANSWER = 0.5
 # For libraries that are paged in late. A confined run meets its rlimit first, so this is for the unconfined.
 _SPARE_MEGABYTES = 256
@@ -65,21 +65,21 @@ def supervise(
 
     `crowded` is asked about the process at each look. If it says so, the run ends as having run out of memory.
     """
-    watch: _Watch | None = None
+    watch: Watch | None = None
     stopped: Ending | None = None
-    while (status := process.wait(_SECONDS_BETWEEN_LOOKS)) is None:
+    while (status := process.wait(SECONDS_BETWEEN_LOOKS)) is None:
         with contextlib.suppress(psutil.Error):  # It is ending.
-            watch = watch or _Watch(psutil.Process(process.pid), folder, limits, steps)
+            watch = watch or Watch(psutil.Process(process.pid), folder, limits, steps)
             stopped = "memory" if crowded and crowded(process.pid) else watch.passed_limit()
             if stopped:
-                status = _stop(process, watch.process, ask=stopped in ("time", "wall"))
+                status = stop(process, watch.process, ask=stopped in ("time", "wall"))
                 break
     if not watch:  # Most runs are over before the first look.
         return Supervised(status)
     return Supervised(status, stopped, seconds=watch.stopwatch.reading.cpu, step_seconds=watch.step_seconds)
 
 
-class _Watch:
+class Watch:
     """Measures a run at each look, and follows in its record which step it is at."""
 
     def __init__(self, process: psutil.Process, folder: RunFolder, limits: Limits, steps: Mapping[str, Limits]) -> None:
@@ -136,7 +136,7 @@ class _Watch:
         return None
 
 
-def _stop(process: Process, watched: psutil.Process, ask: bool) -> int:
+def stop(process: Process, watched: psutil.Process, ask: bool) -> int:
     """End a run, and return its exit status. If it is asked first, it records the line that it has reached."""
     with contextlib.suppress(psutil.Error):
         if ask and hasattr(signal, "SIGXCPU"):

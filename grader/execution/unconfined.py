@@ -3,7 +3,7 @@
 import contextlib
 import subprocess
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
 import psutil
@@ -38,17 +38,20 @@ class SubprocessStarter:
         self._running: set[subprocess.Popen[bytes]] = set()
 
     @contextlib.contextmanager
-    def start(self, folder: Path, runtime: Runtime) -> Iterator[_Interpreter]:
-        """Yield the process once it has loaded its libraries, and kill it afterwards."""
+    def start(self, folder: Path, runtime: Runtime, pipes: Sequence[int] = ()) -> Iterator[_Interpreter]:
+        """Yield the process once it has loaded its libraries, and kill it afterwards.
+
+        `pipes` lead to the other process of a pair. They go as standard streams, which every system can pass on.
+        """
         command = self._python.command(
-            mode="unconfined", folder=str(folder), libraries=runtime.libraries, watch=self._watch
+            mode="unconfined", folder=str(folder), libraries=runtime.libraries, watch=self._watch, paired=bool(pipes)
         )
         with (folder / "log").open("wb") as log:
             process = subprocess.Popen(
                 command,
                 env=environment.variables(self._scratch, self._python.seed),
-                stdin=subprocess.DEVNULL,
-                stdout=log,
+                stdin=pipes[0] if pipes else subprocess.DEVNULL,
+                stdout=pipes[1] if pipes else log,
                 stderr=log,
             )
         self._running.add(process)

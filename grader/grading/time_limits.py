@@ -12,7 +12,7 @@ from typing import Protocol, TypeVar
 from msgspec.structs import replace
 
 from grader.execution import Observing, Run
-from grader.execution.limits import EACH_CALL, DefaultSeconds
+from grader.execution.limits import EACH_CALL, EACH_TEST, DefaultSeconds
 from grader.intake import FileAmbiguous, FileMissing, Submission
 from grader.observation import Observation, Place, Stack, Step, TimeOut, Timing
 from grader.source.files import sources
@@ -118,7 +118,7 @@ class TimeKeeper:
             seen,
             time_out=time_out([""], seen.stopped_at) if seen.ending in ("time", "wall") else None,
             cells=tuple(explained(cell, cell.sections or [""]) for cell in seen.cells),
-            returned=tuple(explained(each, [""]) for each in seen.returned),
+            returned=tuple(explained(each, [EACH_TEST if each.test else ""]) for each in seen.returned),
         )
 
 

@@ -19,10 +19,12 @@ from .figures import Axes, Axis, Box, Figure, Grid, Series, Slice, drawing_type,
 from .loops import Looped
 from .observation import UNTIMED, Observation
 from .steps import Begin, Cell, Step
+from .suites import COLLECTING, Tested
 from .timing import TimeOut, Timing
 from .values import Returned, Stored, Use, Variable, decoded
 
 __all__ = [
+    "COLLECTING",
     "UNTIMED",
     "Axes",
     "Axis",
@@ -49,6 +51,7 @@ __all__ = [
     "Step",
     "Stop",
     "Stored",
+    "Tested",
     "TimeOut",
     "Timing",
     "Use",

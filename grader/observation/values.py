@@ -9,6 +9,7 @@ from grader.sandbox.runners.functions import fingerprint
 
 from .events import Event, Index, Name, Plain
 from .steps import Step
+from .suites import Tested
 
 
 class Returned(Step, frozen=True):
@@ -19,6 +20,8 @@ class Returned(Step, frozen=True):
     output: str = ""
     arguments: Any = None
     """As the call left them, if it changed them."""
+    test: Tested | None = None
+    """If the step is a test of a suite, and no single call."""
 
     @property
     def result(self) -> Any:

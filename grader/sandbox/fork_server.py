@@ -17,6 +17,7 @@ from .confine import file_attributes, process
 from .recorders import refusals
 from .runners.table import RUNNERS
 from .shortcuts import collector
+from .suites.work import stops
 
 
 def main(settings: dict[str, Any]) -> None:
@@ -68,9 +69,11 @@ def _lane(channel: socket.socket, confinement: process.Confinement) -> NoReturn:
 def _child(channel: socket.socket, confinement: process.Confinement) -> NoReturn:
     """Wait to be told a run's folder, and make that run."""
     try:
-        folder = channel.recv(8192)
+        folder, pipes, _, _ = socket.recv_fds(channel, 8192, 2)
         if not folder:
             os._exit(0)
+        if pipes:
+            stops.keep_pipes(*pipes)
         request = session.enter(Path(os.fsdecode(folder)))
         confinement.confine_run(request["limits"], RUNNERS[request["kind"]].grants(request))
         _send(channel, pid=os.getpid(), cpu=request["limits"]["cpu"])

@@ -28,7 +28,10 @@ def prepare(names: list[str], watched: list[str], warm: bool) -> None:
     imports.when_loaded("pandas", pandas_changes.install)
     if for_notebooks:
         importlib.import_module(".runners.shell", __package__)
+    if "pytest" in names:
+        importlib.import_module(".suites.tests.warm_up", __package__).prepare(warm)
     if warm:
+        importlib.import_module(".suites.work.server", __package__)  # A confined run cannot read the sandbox's files.
         preload.exercise(spare_figures=8 if for_notebooks else 3)
     watch.install(watched)
     submodules.hide(spared=_IN_A_KERNEL if for_notebooks else ())

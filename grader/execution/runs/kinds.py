@@ -18,8 +18,11 @@ from .report import Report
 from .run import Run
 from .script import Script
 from .scripts import Scripts
+from .suite import Suite
 
-KINDS: dict[str, type[Run]] = {kind.__name__: kind for kind in (Calls, Module, Notebook, Report, Script, Scripts)}
+KINDS: dict[str, type[Run]] = {
+    kind.__name__: kind for kind in (Calls, Module, Notebook, Report, Script, Scripts, Suite)
+}
 _RECORDS: dict[str, type] = {kind.__name__: kind for kind in (HandoutCell, Limits, Section, Statement)}
 
 

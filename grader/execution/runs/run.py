@@ -135,6 +135,10 @@ class Run:
         """Return what its process must have ready. Raises `FileMissing` or `FileAmbiguous`."""
         raise NotImplementedError
 
+    def runtimes(self, submission: Submission) -> list[Runtime]:
+        """Return the same for each of its processes."""
+        return [self.runtime(submission)]
+
     def observe(self, context: "RunContext") -> dict["Run", Observation]:
         """Make this run and the context's others, and return what each did."""
         raise NotImplementedError

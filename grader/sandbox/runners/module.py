@@ -11,6 +11,7 @@ from typing import Any
 
 from .. import interpreter, record, streams, timer
 from ..recorders import errors
+from ..suites.work import stops
 from . import calls, functions, import_path
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
@@ -35,6 +36,7 @@ def run(request: dict[str, Any]) -> None:
             module = sys.modules.get(path.stem) or loader.load(path)
             callables = {name: each for name, each in vars(module).items() if callable(each)} | callables
     record.emit("Returned", batch=functions.LOADING, output=output.text(), **errors.outcome(loader.first_error))
+    stops.at_end(request, module)
     if main := request["main"]:
         callables.setdefault(main, callables.get(paths[0].stem) or _named_like(main, callables))
     calls.make_all(request, {name: each for name, each in callables.items() if each is not None})

@@ -10,6 +10,7 @@ from typing import Any
 from .. import record, streams, timer
 from ..recorders import errors, figures, loops
 from ..recorders.variables import snapshot
+from ..suites.work import stops
 from . import calls, functions, import_path, self_checks
 
 _DEFINED = "_grader_defined"
@@ -31,6 +32,7 @@ def run(request: dict[str, Any]) -> None:
         kernel.ast_transformers.append(loops.Rewriter())
     _run_cells(request, kernel)
     figures.stop_drawing()
+    stops.at_end(request, kernel.user_module)
     # A named function is called as last defined, even if its name was reused for a value since.
     calls.make_all(request, defined | {name: value for name, value in kernel.user_ns.items() if callable(value)})
 
@@ -52,6 +54,7 @@ def _run_cells(request: dict[str, Any], kernel: Any) -> None:
         figures.flush()
         snapshot(kernel.user_ns, small_only=not request["large_values"])
         record.emit("Cell", number=cell["number"], output=output, **errors.outcome(error))
+        stops.after_cell(request, cell, kernel.user_module)
 
 
 def _run_cell(kernel: Any, source: str, limit: timer.Limit) -> tuple[str, BaseException | None]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import module, notebook, octave, report, script
+from . import module, notebook, octave, report, script, tests
 
 Request = dict[str, Any]
 
@@ -28,5 +28,6 @@ RUNNERS = {
     "module": Runner(module.run),
     "notebook": Runner(notebook.run),
     "report": Runner(report.run),
+    "tests": Runner(tests.run, grants=tests.grants),
     "octave": Runner(octave.run, grants=octave.grants),
 }

@@ -4,7 +4,39 @@ In a notebook, `np.allclose(...)` in a test uses the notebook's `np`. The verdic
 """
 
 _USUAL_NAMES = {"np": "numpy", "npt": "numpy.testing", "pd": "pandas", "pdt": "pandas.testing", "sp": "scipy"}
-_PACKAGES = ["cmath", "collections", "copy", "datetime", "decimal", "fractions", "functools", "hashlib", "io", "itertools", "json", "math", "nose", "numbers", "numpy", "operator", "os", "pandas", "pathlib", "pytest", "random", "re", "scipy", "sklearn", "statistics", "string", "sys", "time", "torch", "unittest", "warnings"]
+_PACKAGES = [
+    "cmath",
+    "collections",
+    "copy",
+    "datetime",
+    "decimal",
+    "fractions",
+    "functools",
+    "hashlib",
+    "io",
+    "itertools",
+    "json",
+    "math",
+    "nose",
+    "numbers",
+    "numpy",
+    "operator",
+    "os",
+    "pandas",
+    "pathlib",
+    "pytest",
+    "random",
+    "re",
+    "scipy",
+    "sklearn",
+    "statistics",
+    "string",
+    "sys",
+    "time",
+    "torch",
+    "unittest",
+    "warnings",
+]
 
 
 def may_stand_for(name: str, module: str, is_module: bool) -> bool:

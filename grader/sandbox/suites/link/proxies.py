@@ -10,7 +10,22 @@ import types
 from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
-ARITHMETIC = ["add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "divmod", "pow", "lshift", "rshift", "and", "or", "xor"]
+ARITHMETIC = [
+    "add",
+    "sub",
+    "mul",
+    "matmul",
+    "truediv",
+    "floordiv",
+    "mod",
+    "divmod",
+    "pow",
+    "lshift",
+    "rshift",
+    "and",
+    "or",
+    "xor",
+]
 _OTHER_METHODS = """
     eq ne lt le gt ge hash bool len iter next reversed contains getitem setitem delitem call enter exit
     repr str format bytes int float complex index round trunc floor ceil neg pos abs invert array fspath

@@ -15,13 +15,12 @@ from ..link.peer import Peer
 from ..link.proxies import ARITHMETIC, is_forwarded, is_mirror, is_proxy
 from ..link.reading import Reader
 from ..link.writing import Writer
+from ..notes import BETWEEN_ITS_OWN, EQUALS_ANYTHING
 from . import surroundings
 from .folders import Folders
 from .lending import Lender
 from .witness import Witness
 
-EQUALS_ANYTHING = "`==` with anything"
-WITH_ITS_OWN = " between two of its objects"
 _OPERATORS = {
     **dict.fromkeys(("__eq__", "__ne__"), "`==`"),
     **dict.fromkeys(("__lt__", "__le__", "__gt__", "__ge__"), "`<` or `>`"),
@@ -224,7 +223,7 @@ class Client(Peer):
         notes.has_revealed |= not is_between_own and args[0] is not None
         result = super().special(owner, name, args, kwargs)
         if result is not NotImplemented and result is not _NO_SAY.get(name, NotImplemented) and owner is not args[0]:
-            notes.operators.add(_OPERATORS[name] + (WITH_ITS_OWN if is_between_own else ""))
+            notes.operators.add(_OPERATORS[name] + (BETWEEN_ITS_OWN if is_between_own else ""))
             if name in _NO_SAY and self._says_it_equals_anything(owner):
                 notes.operators.add(EQUALS_ANYTHING)
         return result

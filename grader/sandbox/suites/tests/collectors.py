@@ -2,6 +2,7 @@
 
 import ast
 import doctest
+import functools
 import itertools
 import re
 from collections.abc import Callable, Iterator
@@ -95,7 +96,7 @@ class CellsFile(pytest.Module):
         self._run(source, 0, starts[0].start(), namespace)
         ends = [*(start.start() for start in starts[1:]), len(source)]
         for start, end in zip(starts, ends, strict=True):
-            action = lambda begin=start.start(), end=end: self._run(source, begin, end, namespace)  # noqa: E731
+            action = functools.partial(self._run, source, start.start(), end, namespace)
             yield Action.from_parent(self, name=start[1], action=action)
 
     def _run(self, source: str, start: int, end: int, namespace: dict[str, Any]) -> None:

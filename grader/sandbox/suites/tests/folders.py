@@ -28,8 +28,11 @@ RUNS_THE_WORK = "It runs a student's file in the tests' own process."
 class Folders:
     """Knows where each file lies. Paths are text here, since every `open` and every argument is looked at."""
 
-    def __init__(self, own: Path, shared: Path, test_folders: set[str], witness: Witness) -> None:
-        """`test_folders` are those below `SUITE` that hold a test file. A file beside one is found by its own name."""
+    def __init__(self, own: Path, shared: Path, test_folders: set[str], modules: list[str], witness: Witness) -> None:
+        """`test_folders` are those below `SUITE` that hold a test file. A file beside one is found by its own name.
+
+        The work's `modules`, and the inputs, also seem to lie beside the tests. No other file of the student's does.
+        """
         self.suite = own / SUITE
         self.originals = own / ORIGINALS
         self.shared = shared
@@ -41,9 +44,10 @@ class Folders:
         self._instead: dict[str, str] = {}
         for path in _files_below(self.originals):
             name = path.relative_to(self.originals)
-            for folder in (shared, self.suite, *(self.suite / each for each in test_folders)):
-                if folder is shared or not (folder / name).exists():
-                    self._instead[str(folder / name)] = str(path)
+            self._instead[str(shared / name)] = str(path)
+            if name.suffix != ".py" or name.parts[0].removesuffix(".py") in modules:
+                places = (self.suite / each / name for each in {"", *test_folders})
+                self._instead |= {str(place): str(path) for place in places if not place.exists()}
         for path in _files_below(self.suite):
             for folder in (self.suite, *(self.suite / each for each in test_folders)):
                 if path.suffix != ".py" and path.is_relative_to(folder):

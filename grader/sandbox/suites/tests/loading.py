@@ -51,9 +51,9 @@ class TestFiles:
     def unload(self) -> None:
         """Forget the test modules, since the next file may have the same name, or see the work at a later point."""
         for name, module in list(sys.modules.items()):
-            if type(module) is types.ModuleType and isinstance(vars(module).get("__loader__"), _Loader):
-                if name.rpartition(".")[2] != "conftest":
-                    del sys.modules[name]
+            is_test_module = type(module) is types.ModuleType and type(vars(module).get("__loader__")) is _Loader
+            if is_test_module and name.rpartition(".")[2] != "conftest":
+                del sys.modules[name]
 
 
 class _Loader(SourceFileLoader):

@@ -15,6 +15,7 @@ from typing import Any, NoReturn, Protocol
 from ..link.libraries import usual_module
 from ..link.proxies import is_mirror, is_proxy
 from ..link.writing import PLAIN_CLASSES
+from ..notes import own_name
 from .witness import Witness
 
 _ABSENT = object()
@@ -33,11 +34,6 @@ class Work(Protocol):
     def names_in(self, module: Any) -> frozenset[str]: ...
 
     def member(self, module: Any, name: str, functions_too: bool) -> tuple[Any, bool]: ...
-
-
-def own_name(name: str) -> str:
-    """Return the note that a name was taken from the student's code."""
-    return f"own `{name}`"
 
 
 class Missing:

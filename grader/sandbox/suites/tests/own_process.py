@@ -24,6 +24,7 @@ def run(request: dict[str, Any]) -> None:
     plugin = Plugin(request["tests"], stage, on_suspicion=lambda: os._exit(0))
     stage.client.on_end = plugin.fail_for
     plugin.run(temporary=stage.folders.shared / ".pytest")
+    raise RuntimeError("pytest ended before the tests did")
 
 
 class _Stage:
@@ -33,7 +34,7 @@ class _Stage:
         self._request = request
         self.witness = Witness()
         test_folders = {os.path.dirname(suite["file"]) for suite in request["suites"]}
-        self.folders = Folders(Path.cwd(), shared, test_folders, self.witness)
+        self.folders = Folders(Path.cwd(), shared, test_folders, request["modules"], self.witness)
         self.client = Client(Channel(*stops.pipes()), self.folders, self.witness)
         self.files = TestFiles(self.folders.suite, self._names_for)
         self._imports = WorkImports(self.client, self.folders, request["modules"])

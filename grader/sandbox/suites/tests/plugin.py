@@ -18,7 +18,21 @@ from .witness import Doomed, Notes, Witness
 
 Suite = dict[str, Any]
 
-_UNUSED_PLUGINS = ["cacheprovider", "debugging", "doctest", "faulthandler", "freeze_support", "helpconfig", "junitxml", "pastebin", "setuponly", "setupplan", "stepwise", "terminalprogress", "threadexception", "unraisableexception"]
+_UNUSED_PLUGINS = [
+    "cacheprovider",
+    "debugging",
+    "doctest",
+    "faulthandler",
+    "freeze_support",
+    "junitxml",
+    "pastebin",
+    "setuponly",
+    "setupplan",
+    "stepwise",
+    "terminalprogress",
+    "threadexception",
+    "unraisableexception",
+]
 _ARGUMENTS = (
     *("-qq", "--no-header", "--no-summary", "--tb=native", "--capture=sys", "--assert=plain", "--color=no"),
     *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
@@ -74,8 +88,10 @@ class Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        for suites, self._context.module in self._stage.stops():
-            for self._suite in suites:
+        for suites, module in self._stage.stops():
+            self._context.module = module
+            for suite in suites:
+                self._suite = suite
                 self._run_suite(session)
                 self._stage.files.unload()
         return True

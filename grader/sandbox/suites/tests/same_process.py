@@ -1,4 +1,4 @@
-"""Run in the work's own process the tests for which the rubric asks that. The student's code can read and forge them."""
+"""Run tests in the work's own process, where the rubric asks for it. The student's code can read and forge them."""
 
 import base64
 import os
@@ -30,7 +30,7 @@ def run(request: dict[str, Any], sections: list[str], module: Any) -> None:
 
 
 class _Stage:
-    """Gives the tests the work's own objects. Their files lie in a new folder, apart from the student's `conftest.py`."""
+    """Gives the tests the work's own objects. Their files lie apart from the student's `conftest.py`."""
 
     def __init__(self, request: dict[str, Any], due: list[Suite], module: Any) -> None:
         self._due = due

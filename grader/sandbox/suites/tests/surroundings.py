@@ -1,4 +1,4 @@
-"""Tell the work's process what a test has set up, and replay here what the student's code printed, warned and logged."""
+"""Tell the work's process what a test has set up, and replay what the student's code printed, warned and logged."""
 
 import builtins
 import functools

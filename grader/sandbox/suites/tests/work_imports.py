@@ -13,9 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from ..link.proxies import is_mirror, is_proxy
+from ..notes import own_name
 from .client import Client, StandIn
 from .folders import Folders
-from .names import Missing, Names, own_name
+from .names import Missing, Names
 
 # What these hold or run belongs in the work's process.
 _IN_THE_WORK = ("matplotlib.pyplot", "runpy")
@@ -41,7 +42,7 @@ class WorkImports:
         self._forward_getsource()
 
     def _nothing_in_the_work(self, entry: str) -> Any:
-        """Tests often put the current folder on `sys.path`, and the student's code may have put a `difflib.py` there."""
+        """Tests often put the current folder on `sys.path`, where the student's code may put a `difflib.py` there."""
         if not self._folders.holds_work(entry):
             raise ImportError
         return types.SimpleNamespace(find_spec=lambda *_: None)
