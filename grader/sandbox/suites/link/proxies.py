@@ -119,7 +119,7 @@ class _EnumMirror(Mirror):
     """The class of the mirror of an enumeration."""
 
     def __iter__(cls) -> Iterator[Any]:
-        return iter(_link.special(cls, "__iter__", (), {}))
+        yield from _link.special(cls, "__iter__", (), {})
 
     def __len__(cls) -> int:
         return int(_link.special(cls, "__len__", (), {}))

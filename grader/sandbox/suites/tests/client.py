@@ -274,7 +274,7 @@ def _is_copy(value: Any) -> bool:
 
 
 def _signature(parameters: Any, returns: Any) -> inspect.Signature:
-    kinds = type(inspect.Parameter.POSITIONAL_ONLY)
+    kinds: Any = type(inspect.Parameter.POSITIONAL_ONLY)
     empty = (inspect.Parameter.empty,)
     return inspect.Signature(
         [

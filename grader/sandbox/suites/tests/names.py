@@ -40,7 +40,8 @@ class Missing:
     """What `from work import name` gives for a name that the work lacks. Only the tests that use it fail."""
 
     def __init__(self, module: str, name: str, witness: Witness) -> None:
-        vars(self).update(_reason=f"`{module}` has no `{name}`.", _witness=witness)
+        self._reason = f"`{module}` has no `{name}`."
+        self._witness = witness
 
     def _fail(self, *_: object, **__: object) -> NoReturn:
         self._witness.doom(self._reason)

@@ -149,7 +149,8 @@ class Plugin:
 
     def _finish(self, state: str, part: float | None = None) -> None:
         notes = self._witness.notes
-        fields, step = {}, {}
+        fields: dict[str, Any] = {}
+        step: dict[str, Any] = {}
         if state == "failed":
             error = next(iter(self._errors), None)
             fields, step = outcomes.failure(error, notes, self._stage.files.suite, self._stage.scrubbed)

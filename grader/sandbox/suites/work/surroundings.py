@@ -61,7 +61,7 @@ class _Input(io.TextIOBase):
     def read(self, size: int | None = -1) -> Any:
         return self._peer.ask("read", "read", size)
 
-    def readline(self, size: int = -1) -> Any:
+    def readline(self, size: int | None = -1) -> Any:
         return self._peer.ask("read", "readline", size)
 
 
