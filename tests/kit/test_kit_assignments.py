@@ -28,8 +28,8 @@ LACKING = {
 
 def guarded(name, globals=None, *rest, load=builtins.__import__, **named):
     importer = (globals or {}).get("__name__", "")
-    # That one module asks `sys.platform`, and has another way for Windows.
-    ours = importer.startswith(("grader", "_grader")) and importer != "grader.execution.scratch"
+    # These two ask `sys.platform`, and have another way for Windows.
+    ours = importer.startswith(("grader", "_grader")) and not importer.endswith((".scratch", ".interpreter"))
     if ours and name in ("fcntl", "grp", "pty", "pwd", "resource", "termios"):
         raise ModuleNotFoundError(name)
     module = load(name, globals, *rest, **named)
