@@ -10,27 +10,32 @@ from grader.rubric import Question
 from .result import Part
 
 Losses = Mapping[Question, Mapping[Check, Finding]]
+MayBuildOn = Callable[[Check, Check], bool]
+"""Tells whether what a check judges may use what an earlier check does."""
 
 
 class Findings:
     """Judges the checks in the rubric's order, so that a loss which builds on an earlier one is not charged again."""
 
-    def __init__(self, questions: Sequence[Question], judge: Callable[[Question, Check], Finding]) -> None:
+    def __init__(
+        self,
+        questions: Sequence[Question],
+        judge: Callable[[Question, Check], Finding],
+        may_build_on: MayBuildOn = lambda check, earlier: True,
+    ) -> None:
         self._questions = questions
         self._counted: dict[Check, Finding] = {}
         self._in_self_check: dict[Check, Finding] = {}
         """What a student's kit finds. It knows nothing of earlier losses on hidden checks."""
-        wrong: list[str] = []
-        wrong_in_self_check: list[str] = []
+        wrong: dict[str, list[Check]] = {}
+        wrong_in_self_check: dict[str, list[Check]] = {}
         for question in questions:
             for check in (*question.superseded, *question.checks):
                 finding = judge(question, check)
-                self._counted[check] = _charged_once(finding, check, wrong)
-                self._in_self_check[check] = _charged_once(finding, check, wrong_in_self_check)
-            if not _all_pass(question.checks, self._counted):
-                wrong.append(question.id)
-            if not _all_pass(question.public, self._in_self_check):
-                wrong_in_self_check.append(question.id)
+                self._counted[check] = _charged_once(finding, check, wrong, may_build_on)
+                self._in_self_check[check] = _charged_once(finding, check, wrong_in_self_check, may_build_on)
+            wrong[question.id] = _not_passed(question.checks, self._counted)
+            wrong_in_self_check[question.id] = _not_passed(question.public, self._in_self_check)
 
     def losses(self) -> Losses:
         """Return the findings that cost points, by question and check."""
@@ -69,11 +74,16 @@ class Findings:
         return parts
 
 
-def _all_pass(checks: Iterable[Check], findings: Mapping[Check, Finding]) -> bool:
-    return all(findings[check].status == "pass" for check in checks if not check.manual)
+def _not_passed(checks: Iterable[Check], findings: Mapping[Check, Finding]) -> list[Check]:
+    return [check for check in checks if not check.manual and findings[check].status != "pass"]
 
 
-def _charged_once(finding: Finding, check: Check, wrong: Sequence[str]) -> Finding:
-    """Leave a loss to a person if the check builds on one of the `wrong` questions."""
-    earlier = [id for id in check.needs if id in wrong]
-    return charge_once(finding, earlier=earlier[0], same_mistake=None) if earlier else finding
+def _charged_once(
+    finding: Finding, check: Check, wrong: Mapping[str, list[Check]], may_build_on: MayBuildOn
+) -> Finding:
+    """Leave a loss to a person if the check builds on one of the `wrong` checks of a question that it comes after."""
+    if finding.status in ("fail", "partial"):
+        for id in check.needs:
+            if any(may_build_on(check, earlier) for earlier in wrong.get(id, ())):
+                return charge_once(finding, earlier=id, same_mistake=None)
+    return finding

@@ -1,5 +1,6 @@
 """Grade one submission: observe it, judge each check, recognise known mistakes, and add up."""
 
+import functools
 import itertools
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from grader.rubric import Assignment, Mistake, Question
 
 from .findings import Findings
 from .goldens import Goldens
-from .judging import NOT_GRADED, failure
+from .judging import NOT_GRADED, failure, may_build_on
 from .mistakes import MistakeMatcher
 from .observer import Observer
 from .result import Result
@@ -107,7 +108,7 @@ class Grader:
                 return NOT_GRADED
             return self._matcher.judge(question, check, evidence)
 
-        return Findings(self.assignment.questions, judge)
+        return Findings(self.assignment.questions, judge, functools.partial(may_build_on, evidence))
 
     def _result(self, submission: Submission, findings: Findings, mistakes: Sequence[Mistake]) -> Result:
         marks = []
