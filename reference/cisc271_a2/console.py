@@ -126,7 +126,7 @@ def runs_cleanly(run: Run) -> Check:
         # MATLAB's loops are far faster than Octave's, and it may find a function that was not found here.
         if early.status == "review" or seen.returned[0].ending in ("time", "wall", "missing"):
             return early.but(credit=None)
-        return early.but(advice=HANDOUT_IS_STRICT)
+        return early.but(private=HANDOUT_IS_STRICT)
 
     return Check(judge, (run,))
 
@@ -141,7 +141,7 @@ def _judge_warnings(evidence: Evidence, run: Run) -> Finding:
         is_students_own = warning.stack and warning.stack[0].line in lines_that_warn
         if matlab is None or is_students_own or WARNS_IN_MATLAB_TOO.search(warning.message):
             message = f"Your code warns: {quoted(warning.message, 200)}."
-            return Finding(0, message, advice=HANDOUT_IS_STRICT, cause="warns", stack=warning.stack)
+            return Finding(0, message, private=HANDOUT_IS_STRICT, cause="warns", stack=warning.stack)
     return Finding(
         None,
         f"In Octave your code warns: {quoted(warnings[0].message, 200)}.",

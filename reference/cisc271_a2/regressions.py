@@ -67,6 +67,9 @@ def judge_errors(plain: np.ndarray, other: np.ndarray) -> Finding:
         return Finding(1)
     if shortened := way_of(plain, "first row lost"):
         return shortened.finding if shortened.mistake else fault("The first row of data is lost.", cause="first row")
+    if _lacks_first_column(plain):
+        advice = "It holds a gas like the others. Skip only the header's row."
+        return fault("The first column of data is lost.", advice=advice, cause="first column")
     if np.array_equal(plain, other, equal_nan=True):
         return FIXED_ERRORS
     if not 1 < len(plain) <= COLUMNS or not are_errors(without_third(plain)):
@@ -79,6 +82,15 @@ def judge_errors(plain: np.ndarray, other: np.ndarray) -> Finding:
         detail=f"`rmsvars` is {plain.round(5).tolist()}.",
         credit=None,
     )
+
+
+def _lacks_first_column(errors: np.ndarray) -> bool:
+    """Tell whether these are the RMS errors of the plain table without its first column, under some valid scaling."""
+    for scaling, intercept in itertools.product(SCALINGS, (True, False)):
+        misfits = _misfits(scaling(probes.plain[:, 1:]), intercept=intercept, drops_third=False)
+        if close(errors, MEASURES[0].value(misfits), absolute=rounding(errors)):
+            return True
+    return False
 
 
 def way_of(errors: np.ndarray, table: str) -> Way[Errors] | None:
@@ -120,7 +132,7 @@ def _ways(table: str) -> list[Way[Errors]]:
 def _misfits(table: np.ndarray, *, intercept: bool, drops_third: bool) -> np.ndarray:
     """Return, for each column, what is left of it after a least-squares fit to the others."""
     misfits = []
-    for column in range(COLUMNS):
+    for column in range(table.shape[1]):
         design = np.delete(table, [column, THIRD] if drops_third else column, axis=1)
         if intercept:
             design = np.column_stack([design, np.ones(len(table))])

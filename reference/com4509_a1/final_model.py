@@ -11,7 +11,7 @@ from grader import Search, Way
 from .air_quality import MISSING
 from .preparation import Prepared, design
 from .tuning import ALPHAS, Tuned, ridge
-from .ways import MEASURES, Array
+from .ways import MEASURES, PENALTIES, Array
 
 OTHER_ALPHA = "The final w does not use the best α."
 MOST_MISTAKES = 2
@@ -89,9 +89,11 @@ def _models(data: Prepared, tuned: Tuned) -> Iterator[Tested]:
     ]
     alphas = [Way(tuned.alpha), *(Way(alpha, OTHER_ALPHA, credit=0.5) for alpha in ALPHAS if alpha != tuned.alpha)]
     treatments = list(_treatments(data, tuned.target.apply(data.test_y)))
-    for fit in fits:
+    # Q7 may use the closed form of Q6, whose mistake is paid for, or write it again and get it right.
+    penalties = dict.fromkeys([tuned.penalty, PENALTIES[0]])
+    for fit, penalty in itertools.product(fits, penalties):
         values = [alpha.value for alpha in alphas]
-        weights = ridge(data.X[fit.value], y[fit.value], values, penalty=tuned.penalty, total=len(y))
+        weights = ridge(data.X[fit.value], y[fit.value], values, penalty=penalty, total=len(y))
         for (alpha, w), treatment in itertools.product(zip(alphas, weights.T, strict=True), treatments):
             ways = treatment, fit, alpha
             if len([way for way in ways if way.mistake]) <= MOST_MISTAKES:

@@ -53,6 +53,25 @@ class Pipeline:
         return shows_used and not self.search.shows(self.tuned.alpha, "Q6", digits=1)
 
     @property
+    def summary(self) -> str:
+        """What was retraced, for a person who must judge the rest."""
+        if not self.split:
+            return "No split was found, so no later step could be recomputed."
+        found = [f"a split into {len(self.split.training):,} and {len(self.split.test):,} rows"]
+        if self.prepared:
+            rows, columns = self.prepared.filled.shape
+            state = "filled and scaled" if self.prepared.scaling else "filled"
+            found.append(f"{rows:,} training rows of {columns} features, {state}")
+        if self.tuned:
+            found.append(
+                f"a second split that fits {len(self.tuned.fitted):,} rows, on which the best α is "
+                f"{self.tuned.alpha:.4g} with a validation MSE of {self.tuned.errors.min():.6g}"
+            )
+        if self.tested:
+            found.append(f"a test MSE of {((self.tested.y - self.tested.X @ self.tested.w) ** 2).mean():.6g}")
+        return f"Retraced: {'; '.join(found)}."
+
+    @property
     def progress(self) -> tuple[bool, bool, bool]:
         """How well the table explains the notebook: its filled rows are found, its split is, and uses every row."""
         uses_every_row = self.split is not None and self.split.total == len(self.table)

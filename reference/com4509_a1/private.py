@@ -8,6 +8,8 @@ import numpy as np
 
 from grader import (
     GRADERS_SEED,
+    Check,
+    Evidence,
     Finding,
     Observation,
     Search,
@@ -18,6 +20,7 @@ from grader import (
     histograms_in,
     not_found,
     overlap,
+    wrap,
 )
 
 from .air_quality import MISSING
@@ -208,11 +211,23 @@ def histogram(seen: Observation, inputs: Inputs) -> Finding:
     return Finding(None, "The histogram could not be matched with your test errors, so a person will look at it.")
 
 
+def with_evidence(inner: Check) -> Check:
+    """Tell the person who must decide a step how far the notebook was retraced."""
+
+    def judge(evidence: Evidence, inner: Check) -> Finding:
+        finding = inner.judge(evidence)
+        if finding.status != "review":
+            return finding
+        return finding.but(private=retraced(evidence.seen(notebook), evidence.inputs).summary)
+
+    return wrap(judge, inner)
+
+
 checks = {
     "Q3": [split, seed],
-    "Q4": [exploration.worth(0.5), filling],
-    "Q5": scaling,
-    "Q6": tuning,
-    "Q7": [test_error.worth(1), histogram],
+    "Q4": [exploration.worth(0.5), with_evidence(filling)],
+    "Q5": with_evidence(scaling),
+    "Q6": with_evidence(tuning),
+    "Q7": [with_evidence(test_error).worth(1), with_evidence(histogram)],
     "Q8": [gradient.worth(1.5), descent_result.after("Q4", "Q5", "Q6")],
 }

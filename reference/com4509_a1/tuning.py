@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader import Search, Way, splits_from_seed
+from grader import Search, Way, overlap, splits_from_seed
 
 from .preparation import Prepared
 from .public import card_seed
@@ -16,6 +16,9 @@ from .ways import MEASURES, PENALTIES, TARGET_SCALES, Array, Penalty
 
 ALPHAS = np.logspace(-3, 2, 20)
 MOST_SPLITS = 8
+# A slice that starts a row late leaves one in neither set.
+MOST_LEFT_OUT = 2
+ON_TEST_ROWS = "α is chosen on the test rows."
 
 
 class TargetScale(NamedTuple):
@@ -74,8 +77,8 @@ def find_tuning(search: Search, split: Split, data: Prepared, *, table_rows: int
     models: list[tuple[Array, Tuned]] = []
     for target in dict.fromkeys(TargetScale(*scale(data.y)) for scale in TARGET_SCALES):
         y = target.apply(data.y)
-        stored_splits = _stored_splits(search, split, data, y, table_rows)
-        validations = _validations(data, target, stored_splits, seed=card_seed(search.seen))
+        stored_splits, held_out = _stored_splits(search, split, data, y, table_rows)
+        validations = _validations(data, target, stored_splits, held_out, seed=card_seed(search.seen))
         for validation, penalty in itertools.product(validations, PENALTIES):
             fitted, X_check, y_check = validation.value
             weights = ridge(data.X[fitted], y[fitted], ALPHAS, penalty=penalty, total=len(y))
@@ -101,7 +104,8 @@ def _by_weaker_evidence(
             return tuned
     if search.holds(ALPHAS):
         for curve, tuned in curves:
-            if search.holds(curve.min()):
+            # Q7 works out the test error of the best α, so that one number is no sign of tuning on the test rows.
+            if search.holds(curve.min()) and all(way.mistake != ON_TEST_ROWS for way in tuned.ways):
                 return tuned
     for weights, tuned in models:
         if search.holds(weights):
@@ -110,17 +114,18 @@ def _by_weaker_evidence(
 
 
 def _validations(
-    data: Prepared, target: TargetScale, stored_splits: list[Array], *, seed: int | None
+    data: Prepared, target: TargetScale, stored_splits: list[Array], held_out: list[Array], *, seed: int | None
 ) -> Iterator[Way[Validation]]:
     """Yield each choice of rows to fit, with each set of rows on which the student may have measured the errors."""
     X, y = data.X, target.apply(data.y)
     X_test, y_test = data.X_test, target.apply(data.test_y)
     every_row = np.arange(len(y))
-    on_test_rows = "α is chosen on the test rows."
     for fitted in stored_splits or _redrawn_splits(seed, len(y)):
         rest = np.delete(every_row, fitted)
         if is_share(len(fitted), len(y), TRAINING_SHARE):
             yield Way(Validation(fitted, X[rest], y[rest]))
+            for rows in _nearly_all_of(rest, held_out, X):
+                yield Way(Validation(fitted, X[rows], y[rows]))
         else:
             mistake = f"The second split fits on {len(fitted) / len(y):.0%} of the rows, not 70%."
             yield Way(Validation(fitted, X[rest], y[rest]), mistake, credit=0.75)
@@ -128,13 +133,21 @@ def _validations(
         if stored_splits:
             mistake = "The errors are measured on the rows that were fitted."
             yield Way(Validation(fitted, X[fitted], y[fitted]), mistake, credit=0.5)
-            yield Way(Validation(fitted, X_test, y_test), on_test_rows, credit=0.5)
+            yield Way(Validation(fitted, X_test, y_test), ON_TEST_ROWS, credit=0.5)
             yield Way(Validation(every_row, X[rest], y[rest]), "w is fitted on the validation rows too.", credit=0.5)
-    yield Way(Validation(every_row, X_test, y_test), on_test_rows, credit=0.25)
+    yield Way(Validation(every_row, X_test, y_test), ON_TEST_ROWS, credit=0.25)
 
 
-def _stored_splits(search: Search, split: Split, data: Prepared, y: Array, table_rows: int) -> list[Array]:
-    """List the sets of training rows that Q6 may have fitted, from stored tables, positions and labels."""
+def _nearly_all_of(rest: Array, held_out: list[Array], X: Array) -> list[Array]:
+    """List the stored sets that hold these rows but for one or two."""
+    fitted = np.delete(np.arange(len(X)), rest)
+    return [rows for rows in held_out if 0 < len(rest) - len(rows) <= MOST_LEFT_OUT and not overlap(X, fitted, rows)]
+
+
+def _stored_splits(
+    search: Search, split: Split, data: Prepared, y: Array, table_rows: int
+) -> tuple[list[Array], list[Array]]:
+    """List the sets of training rows that Q6 may have fitted and held out, from stored tables, positions and labels."""
     count = len(y)
     subsets = [subset.rows for subset in search.subsets_of(data.X[:, 1:], y)]
     subsets += [subset.rows for subset in search.subsets_of(data.filled, data.y)]
@@ -152,7 +165,9 @@ def _stored_splits(search: Search, split: Split, data: Prepared, y: Array, table
                 subsets.append(np.flatnonzero(is_picked))
     held_out = [rows for rows in subsets if is_share(len(rows), count, HELD_OUT_SHARE)]
     subsets += [np.delete(np.arange(count), rows) for rows in held_out]
-    return _distinct(rows for rows in subsets if count / 2 < len(rows) < count)[:MOST_SPLITS]
+    return _distinct(rows for rows in subsets if count / 2 < len(rows) < count)[:MOST_SPLITS], _distinct(held_out)[
+        :MOST_SPLITS
+    ]
 
 
 def _redrawn_splits(seed: int | None, count: int) -> list[Array]:

@@ -139,7 +139,7 @@ variants = [
         "sign-of-the-intercept",
         (SIGN, '"<" if intercept < 0 else ">"'),
         costs="Q5a",
-        hint="This is the sign of β₀. The question asks about the slope β₁, which is `beta[1]`.",
+        hint="The symbol does not follow the slope. Choose it by β₁, which is `beta[1]`: not by β₀, and not by hand.",
     ),
     Mistake(
         "slope-cut-to-a-whole-number",

@@ -96,6 +96,7 @@ WORK = {
     ),
     "numbers-in-labels": (matlab((LOAD, f"{LOAD} disp('CISC 271, 2021'); fprintf('80%%/20%%\\n1000 words');")), ""),
     "prints-a-size": (matlab((LOAD, f"{LOAD} fprintf('Read %d rows\\n', size(A, 1));")), "output"),
+    "file-in-another-case": (matlab(("csvread(filename", "csvread(upper(filename)")), "?Q1 ?Q2 ?warnings"),
     "rows-typed-in": (matlab(("ones(size(A, 1), 1)", "ones(9357, 1)")), "?Q1 ?Q2"),
     "blocks-typed-in": (python(("np.arange(len(hours)) % FOLDS", "np.arange(len(hours)) // 1872")), "?Q2"),
     "divisor-typed-in": (matlab((TEST, "norm(misfit(heldOut)) / sqrt(1871)")), "?Q2"),

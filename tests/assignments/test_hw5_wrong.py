@@ -9,7 +9,7 @@ PLOT, SAVE = "plt.plot(years, days)", 'plt.savefig("plot.jpg")'
 SIGN, Q4 = '"<" if slope < 0 else ">" if slope > 0 else "="', "intercept + slope * 2021"
 BETA = "beta = pseudo_inverse @ Y"
 COMPUTED = "Q2 Q3a Q3b Q3c Q3d Q3e Q3f Q4 Q5a Q6a"
-FROM_Q3D = "Q3d Q3e Q3f Q4 Q5a Q5b Q6a Q6b"
+FROM_Q3D = "Q3d Q3e Q3f Q4 Q5a Q6a"
 DUMP = (ROOT / "fixtures/cs540_hw5/goldens/public/toy.txt").read_text("utf-8")
 STARTER = {path.name: path.read_bytes() for path in (ROOT / "student_template/cs540_hw5").glob("hw5.*")}
 
@@ -23,6 +23,11 @@ WRONG = {
     "starter": (STARTER, f"Q1 {COMPUTED} Q5b Q6b", "placeholder"),
     "nothing": ({}, f"Q1 {COMPUTED} Q5b Q6b", "No `hw5.py`"),
     "every-sign": (hw5((SIGN, '"< > ="')), "Q5a", "expected `<`"),
+    "another-sign-after-the-prose": (
+        hw5(('print("Q6a:"', 'print("Q5a: =")\n    print("Q6a:"')),
+        "Q5a output",
+        "different answers",
+    ),
     "each-sign-in-turn": (hw5((SIGN, '"<\\nQ5a: >"')), "Q5a output", "different answers"),
     "two-predictions": (hw5((Q4, f"{Q4}, {Q4} + slope")), "Q4", "vector of 2"),
     "not-a-number": (hw5((Q4, "np.nan")), "Q4", "nan"),
@@ -129,7 +134,7 @@ WRONG = {
     ),
     "argv-at-the-top": (hw5(("def main", "PATH = sys.argv[1]\ndef main")), "main-guard", "Line 9"),
     "hides-its-errors": (hw5(before("inverse =", "sys.excepthook = lambda *_: None\n1 / 0")), FROM_Q3D, "ZeroDivision"),
-    "leaves-quietly": (hw5(before("inverse =", "import os\nos._exit(0)")), FROM_Q3D, "not printed"),
+    "leaves-quietly": (hw5(before("inverse =", "import os\nos._exit(0)")), f"{FROM_Q3D} Q5b Q6b", "not printed"),
     "segfault": (hw5(before("inverse =", "import ctypes\nctypes.string_at(0)")), FROM_Q3D, "SIGSEGV"),
     "csv-row-twice": (hw5(record=RECORD + "1900,107\n"), "Q1", "1900 is there more than once"),
     "csv-every-guess": (
@@ -193,6 +198,11 @@ def test_a_setting_left_behind_casts_no_doubt_on_follow_through(graded):
 def test_only_a_program_that_ignores_its_input_is_sent_to_its_argument(graded):
     assert "sys.argv" in graded.said("pasted-dump")
     assert "sys.argv" not in graded.said("sign-from-the-ends")
+
+
+def test_written_answers_that_a_crash_kept_from_being_printed_are_read(graded):
+    assert graded.having("segfault", "review") == {"Q5b", "Q6b"}
+    assert "A person will mark what your code has there" in graded.said("segfault")
 
 
 def test_wrong_work_is_no_error(graded):

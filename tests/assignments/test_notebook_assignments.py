@@ -197,6 +197,19 @@ RIDGE = {
         "Q8",
     ),
     "no-search": ([("in np.logspace(-3, 1, 2)", "in [0.001]"), ("in np.logspace(-2, -1.3, 2)", "in [0.03]")], "Q8", ""),
+    "validation-set-a-row-short": (
+        [("X[check], y[check]", "X[check[1:]], y[check[1:]]")],
+        "",
+        "Q8",
+    ),
+    "right-formula-only-in-q7": (
+        [
+            ("n * alpha / 2 * np.identity(width)", "n * alpha * np.identity(width)"),
+            ("closed_form(X, y, best_alpha)", "closed_form(X, y, best_alpha / 2)"),
+        ],
+        "Q6",
+        "Q8",
+    ),
     "one-batch": ([("generator.choice(len(X), B, replace=False)", "np.arange(B)")], "Q8", ""),
     "tuned-on-test-rows": ([("mse(X_check, y_check, minibatch", "mse(X_test, y_test, minibatch")], "Q8", ""),
 }

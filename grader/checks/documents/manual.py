@@ -14,6 +14,7 @@ from grader.source.files import cells_of, sources
 from grader.source.outline import outline
 
 from .reports import report
+from .unprinted import unprinted
 
 _PLACEHOLDER = re.compile(
     r"(?:to ?do|tbd|fixme|n a|na|none|x+|placeholder"
@@ -165,7 +166,8 @@ def _printed(evidence: Evidence, run: Run, label: str) -> Finding:
     answer, seen = sheet.answers.get(label), evidence.seen(run)
     advice = f"Print `{label}:` and then your answer, in your own words."
     if answer is None:
-        return unreached(f"{label} was not printed.", seen, run, advice, "")
+        finding = unreached(f"{label} was not printed.", seen, run, advice, "")
+        return _from_source(evidence, run, label, finding) if finding.stopped else finding
     if is_placeholder(answer.said):
         found = f"only the placeholder {quoted(answer.said)}" if answer.said else "no answer"
     elif _is_starters_text(answer.said, label, evidence.starter, run):
@@ -174,6 +176,19 @@ def _printed(evidence: Evidence, run: Run, label: str) -> Finding:
         return Finding(None, _WAITS, prose=answer.said[:_LONGEST])
     stack = seen.printer_of(sheet.line_of(answer.offset))
     return Finding(0, f"{label} has {found}.", advice=advice, cause=Cause.NO_PROSE, stack=stack)
+
+
+def _from_source(evidence: Evidence, run: Run, label: str, stop: Finding) -> Finding:
+    """Give a person the answer that stands in the code of a program which stopped before it could print it."""
+    found = unprinted(evidence.submission, run.entry, label)
+    if found is None or _is_untouched(evidence, found.path):
+        return stop
+    message = f"{label} was not printed, since your program stopped. A person will mark what your code has there."
+    if not found.said:
+        return Finding(None, message, stack=(found.place,), files=(found.path,))
+    if is_placeholder(found.said) or _is_starters_text(found.said, label, evidence.starter, run):
+        return stop
+    return Finding(None, message, stack=(found.place,), prose=found.said[:_LONGEST])
 
 
 def _is_starters_text(said: str, label: str, starter: Submission, run: Run) -> bool:

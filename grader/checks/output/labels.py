@@ -17,6 +17,8 @@ _RULE = r"[ \t#*=-]{3,80}$"
 """Decoration that fills the rest of the line."""
 # `3a:` at the start of a line is plainly a label, while a bare `4` could be an answer.
 _QUESTION = r"(?:Q|Question|(?<![^\n])(?=[0-9][0-9a-z.()]{0,6}:))"
+_BARE_VALUE = re.compile(r"\s{0,8}[-+<>=\[(.\d][-+<>=\[\]().,\deE \t]{0,400}$", re.MULTILINE)
+"""A sign or numbers, with no word after them on their line."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def find_labels(text: str, labels: tuple[str, ...], prose: frozenset[str], order
         if all(hit.label == label or label not in present for hit, label in pairs):
             # There are as many labels as answers, and each odd one stands where a missing one belongs.
             return [Hit(label, hit.start, hit.end, mistyped=hit.label != label) for hit, label in pairs]
-    return _without_quotations(hits, prose)
+    return _without_quotations(text, hits, prose)
 
 
 def _plainest_hits(text: str, labels: tuple[str, ...]) -> list[Hit]:
@@ -59,12 +61,14 @@ def _plainest_hits(text: str, labels: tuple[str, ...]) -> list[Hit]:
     return [hit for hit, signs in found if signs == most[hit.label]]
 
 
-def _without_quotations(hits: list[Hit], prose: frozenset[str]) -> list[Hit]:
-    """Drop an earlier label that prose refers back to."""
+def _without_quotations(text: str, hits: list[Hit], prose: frozenset[str]) -> list[Hit]:
+    """Drop an earlier label that prose refers back to. One that opens a line with a bare value is a second answer."""
     kept: list[Hit] = []
     for hit in hits:
         in_other_prose = bool(kept) and kept[-1].label in prose and kept[-1].label != hit.label
-        if not in_other_prose or all(hit.label != other.label for other in kept):
+        opens_line = hit.start == 0 or text[hit.start - 1] == "\n"
+        is_answer = opens_line and hit.label not in prose and _BARE_VALUE.match(text, hit.end)
+        if not in_other_prose or is_answer or all(hit.label != other.label for other in kept):
             kept.append(hit)
     return kept
 

@@ -15,6 +15,11 @@ function [data, header, options] = grader_read(file, inputs)
   if ~isfile(file) && isfile([file '.csv'])
     file = [file '.csv'];
   elseif ~isfile(file)
+    name = regexprep(file, '.*[/\\]', '');
+    if any(strcmpi(name, readdir('.')) | strcmpi([name '.csv'], readdir('.')))
+      % The student's own computer may have that folder, or ignore the case.
+      error('MATLAB:textio:textio:FileNotFound', 'The file ''%s'' has another folder or case here.', file);
+    end
     error('MATLAB:textio:textio:FileNotFound', 'Unable to find or open ''%s''.', file);
   end
   if ~all(strcmp([options.VariableTypes, {options.OutputType}], 'double')) || ~isempty(regexpi(file, '\.(xls.?|ods)$'))
