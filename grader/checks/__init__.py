@@ -30,6 +30,7 @@ from .learning.fits import Fit, fits
 from .learning.folds import probe_targets, recover_folds
 from .learning.libraries import CROSS_VALIDATORS, CURVE_FITTERS, MODEL_LIBRARIES
 from .learning.seeds import SEEDERS, splits_from_seed
+from .learning.tuning import Tuning
 from .notebooks.completion import completes
 from .notebooks.headings import answer_section, numbered_section
 from .notebooks.rows import overlap
@@ -61,6 +62,7 @@ __all__ = [
     "Series",
     "Source",
     "Tolerance",
+    "Tuning",
     "Way",
     "all_of",
     "answer_section",

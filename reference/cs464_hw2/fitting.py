@@ -91,13 +91,39 @@ def grams(cars: np.ndarray, *, centred: bool) -> Iterator[list[np.ndarray]]:
     """Yield XᵀX for p = 0 to 5, for each valid form of the horsepower, of all cars and of the training cars."""
     raw = cars[:, HORSEPOWER]
     if centred:
-        forms = [(raw - rows.mean()) / rows.std(ddof=ddof) for rows in (raw, raw[:TRAINING_CARS]) for ddof in (0, 1)]
+        forms = [np.vander(x, 6, increasing=True) for x in _standardised(raw)]
+        # Each power may be read as a feature, and so be standardised after it is raised.
+        for powers in _standardised(np.vander(raw, 6, increasing=True)[:, 1:]):
+            forms.append(np.column_stack([np.ones(len(raw)), powers]))
     else:
-        forms = [raw, raw.astype(np.int64)]  # Whole numbers may be kept as such, and overflow.
+        # Whole numbers may be kept as such, and overflow.
+        forms = [np.vander(x, 6, increasing=True) for x in (raw, raw.astype(np.int64))]
     for form in forms:
-        for x in (form, form[:TRAINING_CARS]):
-            powers = [np.vander(x, degree + 1, increasing=True) for degree in range(6)]
-            yield [X.T @ X for X in powers]
+        for X in (form, form[:TRAINING_CARS]):
+            yield [X[:, :width].T @ X[:, :width] for width in range(1, 7)]
+
+
+def in_any_unit(errors: Numbers) -> Numbers:
+    """Add the errors of a standardised MPG, since Q1.6 may be read as centralising every column."""
+
+    def scaled(cars: np.ndarray, slip: str) -> list[np.ndarray]:
+        plain = errors(cars, slip)
+        if slip not in (NO_SLIP, "header"):
+            return plain
+        mpg = as_read(cars, slip)[:, MPG]
+        variances = [rows.var(ddof=ddof) for rows in (mpg, mpg[:TRAINING_CARS]) for ddof in (0, 1)]
+        return [*plain, *(each / variance for each in plain for variance in variances)]
+
+    return scaled
+
+
+def _standardised(values: np.ndarray) -> list[np.ndarray]:
+    """Standardise each column in each valid way: by all cars or the training cars, with n or n - 1."""
+    return [
+        (values - rows.mean(axis=0)) / rows.std(axis=0, ddof=ddof)
+        for rows in (values, values[:TRAINING_CARS])
+        for ddof in (0, 1)
+    ]
 
 
 def as_read(cars: np.ndarray, slip: str) -> np.ndarray:

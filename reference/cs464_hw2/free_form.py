@@ -1,7 +1,7 @@
-"""Judge work without the starter's functions, by what its scripts or notebooks show.
+"""Judge part 1 without the starter's functions, by what its scripts or notebooks show.
 
 Only numbers that the data fixes count, and only if they also follow the data when that is altered. What is not found is
-left to a person, since it may be in the report alone.
+left to a person, since it may be in the report alone, unless `absence` shows that the code cannot have given it.
 """
 
 import re
@@ -10,35 +10,29 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from grader import Evidence, Finding, Fit, Observation, Way, close, fits, troubles
+from grader import Evidence, Finding, Observation, Way, axes_in, close
 
-from . import fitting, part1, part3
-from .free_runs import SCRIPTS, printout_of, run_on, seen_on, seen_on_altered, table_in_use
+from . import fitting, part1
+from .absence import has_shown_everything, is_never_mentioned, no_figure, not_shown
+from .free_runs import printout_of, seen_on, seen_on_altered, table_in_use
 from .outlines import scatter_in
 from .printouts import Printout
-from .svms import Study, kernel_of, study_of
-from .tables import CARS, PATIENTS, TRAINING_CARS
-from .work import Judge, by_hand, python_files
+from .tables import CARS, TRAINING_CARS
+from .work import Judge, by_hand
 
 # With the starter, reading a header costs one point of Q1.2. Here it costs one of Q1.3's six.
 CREDIT_WITH_HEADER = 5 / 6
 TRAIN_OR_TEST = re.compile("train|test", re.IGNORECASE)
-
-
-def _not_shown(evidence: Evidence, what: str, file: str = CARS) -> Finding:
-    """Leave to a person what the run did not show, and say where it first stopped, if it did."""
-    stops = troubles(seen_on(evidence, file), run_on(evidence, file))
-    first_stop = next((finding.message for finding in stops), "")
-    return by_hand(evidence, f"Your code was run, but did not show {what}. {first_stop}".strip())
-
-
-def _typed_in(evidence: Evidence, what: str) -> Finding:
-    return by_hand(evidence, f"Your code prints {what}, but not the new ones when the data is changed.")
+# A small coefficient has few digits in a table of fixed decimals, but an error must have these.
+DIGITS_OF_AN_ERROR = 3
+# A number this near an error that is not shown may be that error, with more noise than is allowed for.
+NEARLY = 0.002
+ALL_ERRORS = (fitting.linear_errors, fitting.polynomial_errors, fitting.errors_with_year)
 
 
 def printed(right: fitting.Numbers, what: str, *, are_errors: bool) -> Judge:
     """Q1.3, Q1.7 and Q1.8: the numbers are printed, and on altered data those that the same way gives."""
-    digits = 3 if are_errors else 0  # A small coefficient has few digits in a table of fixed decimals.
+    digits = DIGITS_OF_AN_ERROR if are_errors else 0
 
     def judge(evidence: Evidence) -> Finding:
         printout = printout_of(evidence, seen_on(evidence, CARS))
@@ -48,16 +42,71 @@ def printed(right: fitting.Numbers, what: str, *, are_errors: bool) -> Judge:
                 if printout.shows(values, digits=digits):
                     shown.append((way, choice, values))
         if not shown:
-            return _not_shown(evidence, what)
+            decided = _judge_some_errors(evidence, right, what) if are_errors else None
+            return decided or not_shown(evidence, what, CARS).but(private=_expected(evidence, right))
         rerun, other_cars = seen_on_altered(evidence, CARS)
         for way, choice, values in shown:
             changed = right(other_cars, way.value)[choice]
             follows_the_data = printout_of(evidence, rerun).shows(changed, digits=digits)
             if follows_the_data and not printout.shows(changed, digits=digits):
                 return _judge_way(evidence, way, swapped=are_errors and _have_swapped_labels(printout, values))
-        return _typed_in(evidence, what)
+        return by_hand(evidence, f"Your code prints {what}, but not the new ones when the data is changed.")
 
     return judge
+
+
+def _expected(evidence: Evidence, right: fitting.Numbers) -> str:
+    """Tell a marker what the first two valid ways give."""
+    valid = right(table_in_use(evidence, CARS), fitting.NO_SLIP)[:2]
+    return f"Valid ways give, among others, {' and '.join(str(values.round(4).tolist()) for values in valid)}."
+
+
+def _judge_some_errors(evidence: Evidence, right: fitting.Numbers, what: str) -> Finding | None:
+    """Credit the share of the errors that is printed, or none if the run surely shows none. None leaves it open."""
+    seen, cars = seen_on(evidence, CARS), table_in_use(evidence, CARS)
+    printout = printout_of(evidence, seen)
+    valid = right(cars, fitting.NO_SLIP)
+    marks = [_which_are_shown(printout, values) for values in valid]
+    choice = max(range(len(valid)), key=lambda each: marks[each].sum())
+    values, is_shown = valid[choice], marks[choice]
+    if printout.is_abridged or not has_shown_everything(evidence, CARS):
+        return None
+    known = np.concatenate([each for errors in ALL_ERRORS for each in errors(cars, fitting.NO_SLIP)], axis=None)
+    if not is_shown.any():
+        return _judge_no_errors(evidence, known, what)
+    if is_shown.mean() < 0.5 or any(_may_be_there(seen, printout, value, values) for value in values[~is_shown]):
+        return None
+    rerun, other_cars = seen_on_altered(evidence, CARS)
+    changed = right(other_cars, fitting.NO_SLIP)[choice]
+    if not np.array_equal(_which_are_shown(printout_of(evidence, rerun), changed), is_shown):
+        return None
+    message = f"Of {what}, {is_shown.sum()} are printed and right. The others are missing or wrong."
+    lacking = f"Not shown: {values[~is_shown].round(4).tolist()}."
+    return Finding(float(is_shown.mean()), message, cause="some errors", private=lacking)
+
+
+def _which_are_shown(printout: Printout, errors: np.ndarray) -> np.ndarray:
+    shown = [printout.shows(np.array(error), digits=DIGITS_OF_AN_ERROR) for error in errors.flat]
+    return np.reshape(shown, errors.shape)
+
+
+def _may_be_there(seen: Observation, printout: Printout, error: float, errors: np.ndarray) -> bool:
+    """Tell whether an error that was not found is plotted, or printed with few digits or with noise."""
+    heights = [y for axes in axes_in(seen) for series in axes.series for y in series.y if y is not None]
+    if np.isclose(heights, error, rtol=1e-5, atol=0).any() or printout.shows(np.array(error), digits=2):
+        return True
+    return printout.has_others(errors, between=((1 - NEARLY) * error, (1 + NEARLY) * error))
+
+
+def _judge_no_errors(evidence: Evidence, known: np.ndarray, what: str) -> Finding | None:
+    """Fail work that prints part 1's other errors, and besides them and the coefficients nothing that could be one."""
+    printout = printout_of(evidence, seen_on(evidence, CARS))
+    if not _which_are_shown(printout, known).any():
+        return None
+    coefficients = fitting.coefficients(table_in_use(evidence, CARS), fitting.NO_SLIP)
+    if printout.has_others(np.concatenate([known, *coefficients]), between=(0, np.inf)):
+        return None
+    return Finding(0, f"Your code ran to its end, and printed none of {what}.", cause="left out")
 
 
 def _judge_way(evidence: Evidence, way: Way[str], *, swapped: bool) -> Finding:
@@ -101,13 +150,13 @@ def curves(evidence: Evidence) -> Finding:
 
 
 def _drawn(evidence: Evidence, judge: Callable[[Observation, np.ndarray], Finding], what: str) -> Finding:
-    """Judge a figure. It may have been drawn for the report by code that is now switched off, so none fails here."""
+    """Judge a figure. It may have been drawn for the report by code that is now switched off, so few fail here."""
     finding = judge(seen_on(evidence, CARS), table_in_use(evidence, CARS))
     if finding.status == "pass":
         return finding
     if finding.status == "partial" or finding.cause == "swapped":
         return by_hand(evidence, finding.message)
-    return _not_shown(evidence, what)
+    return no_figure(evidence, what, CARS) or not_shown(evidence, what, CARS)
 
 
 def rank(evidence: Evidence) -> Finding:
@@ -115,7 +164,7 @@ def rank(evidence: Evidence) -> Finding:
     for design in fitting.designs(table_in_use(evidence, CARS)):
         if any(_shows_rank_of(evidence, X.T @ X) for X in (design, design[:TRAINING_CARS])):
             return Finding(1)
-    return _not_shown(evidence, "the `matrix_rank` of XᵀX")
+    return _no_rank(evidence, "the `matrix_rank` of XᵀX")
 
 
 def ranks(evidence: Evidence) -> Finding:
@@ -123,84 +172,34 @@ def ranks(evidence: Evidence) -> Finding:
     for centred in (False, True):
         ways = fitting.grams(table_in_use(evidence, CARS), centred=centred)
         if not any(all(_shows_rank_of(evidence, gram) for gram in grams) for grams in ways):
-            return _not_shown(evidence, "the `matrix_rank` of each XᵀX, raw and centred")
+            return _no_rank(evidence, "the `matrix_rank` of each XᵀX, raw and centred")
     return Finding(1)
 
 
+def _no_rank(evidence: Evidence, what: str) -> Finding:
+    """Fail code that takes no rank at all. Otherwise tell a person which ranks it took."""
+    if is_never_mentioned(evidence, "rank|svd|eig|rref"):
+        return Finding(0, "Your code finds no rank.", cause="left out")
+    calls = [call for call in seen_on(evidence, CARS).calls if "trace" in call.details]
+    finding = not_shown(evidence, what, CARS)
+    if not calls:
+        return finding
+    taken = [f"{call.details.get('result')} of a matrix of shape {call.details.get('shape')}" for call in calls[:14]]
+    return finding.but(private=f"The ranks that it took: {'; '.join(taken)}.")
+
+
 def _shows_rank_of(evidence: Evidence, matrix: np.ndarray) -> bool:
-    """Tell whether the rank of this matrix was taken and printed. So small a number cannot be known by sight alone."""
+    """Tell whether the rank of this matrix was taken, and printed or plotted. So small a number is anywhere."""
     seen = seen_on(evidence, CARS)
+    plotted = {y for axes in axes_in(seen) for series in axes.series for y in series.y}
     for call in seen.calls:
         shape, trace = call.details.get("shape"), call.details.get("trace")
         is_of_matrix = (
             shape == [*matrix.shape] and isinstance(trace, float) and close(trace, matrix.trace(), relative=1e-5)
         )
-        if is_of_matrix and printout_of(evidence, seen).has_whole(call.details.get("result")):
+        result = call.details.get("result")
+        if not is_of_matrix or not isinstance(result, int):
+            continue
+        if result in plotted or printout_of(evidence, seen).has_whole(result):
             return True
     return False
-
-
-def set_up(kernel: str) -> Judge:
-    """Q3.3 and Q3.4: the SVMs with this kernel have the nine features."""
-
-    def judge(evidence: Evidence) -> Finding:
-        study = study_of(_own_svms(evidence, kernel), table_in_use(evidence, PATIENTS))
-        return part3.judge_columns(study) if study else _no_svm(evidence, kernel)
-
-    return judge
-
-
-def testing(kernel: str) -> Judge:
-    """Q3.3 and Q3.4: the final SVM's confusion matrix is printed, also on altered data."""
-
-    def judge(evidence: Evidence) -> Finding:
-        study = study_of(_own_svms(evidence, kernel), table_in_use(evidence, PATIENTS))
-        if study is None:
-            return _no_svm(evidence, kernel)
-        counts = _printed_counts(printout_of(evidence, seen_on(evidence, PATIENTS)), study)
-        if counts is None:
-            if part3.is_fitted_on_test_rows(study) and not study.fitted_on(study.train):
-                return part3.ON_TEST_ROWS
-            return _not_shown(evidence, "the confusion matrix of one final SVM on the test rows", PATIENTS)
-        rerun, other_patients = seen_on_altered(evidence, PATIENTS)
-        other_study = study_of(_svms_in(rerun, kernel), other_patients)
-        if other_study is None or _printed_counts(printout_of(evidence, rerun), other_study) is None:
-            return _typed_in(evidence, "the right counts")
-        return part3.judge_accuracy(counts)
-
-    return judge
-
-
-def hard_margin(evidence: Evidence) -> Finding:
-    """Q3.4: the margin is hard. RBF is also the default kernel, so only SVMs among which gamma varies count."""
-    svms = _own_svms(evidence, "rbf")
-    if len({fit.settings.get("gamma") for fit in svms}) < 2:
-        return by_hand(evidence, "No search for the gamma of an `SVC` was seen.")
-    findings = {part3.judge_margin([fit]) for fit in svms}
-    if len(findings) > 1:
-        return by_hand(evidence, "The RBF SVMs have both small and large Cs.")
-    return findings.pop()
-
-
-def _printed_counts(printout: Printout, study: Study) -> np.ndarray | None:
-    """Return the final SVM's confusion matrix, if it is printed. Several settings may be tuning on the test rows."""
-    finals = study.outcomes(fitted=study.train, predicted=study.test)
-    settings = {str(final.fit.settings) for final in finals}
-    if len(settings) == 1 and printout.has_together(finals[0].counts):
-        return finals[0].counts
-    return None
-
-
-def _own_svms(evidence: Evidence, kernel: str) -> list[Fit]:
-    imports_sklearn = any("sklearn" in source.imports for source in python_files(evidence))
-    if run_on(evidence, PATIENTS) is SCRIPTS and not imports_sklearn:
-        return []  # There is nothing to record, and so no reason to wait for a run.
-    return _svms_in(seen_on(evidence, PATIENTS), kernel)
-
-
-def _svms_in(seen: Observation, kernel: str) -> list[Fit]:
-    return [fit for fit in fits(seen) if kernel_of(fit) == kernel]
-
-
-def _no_svm(evidence: Evidence, kernel: str) -> Finding:
-    return by_hand(evidence, f"No scikit-learn SVM ({kernel}) was seen to be fitted on the first 500 rows.")

@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from grader import Data, Evidence, Limits, Notebook, Observation, Run, Scripts, Source
+from grader import Data, Evidence, Limits, Notebook, Observation, Run, Scripts, Source, axes_in
 
 from . import tables
 from .printouts import Printout
@@ -58,8 +58,9 @@ def seen_on_altered(evidence: Evidence, file: str) -> tuple[Observation, np.ndar
 
 
 def printout_of(evidence: Evidence, seen: Observation) -> Printout:
-    """Read the numbers that a run printed, once."""
-    return evidence.submission.remembered(("printout", seen.stdout), lambda: Printout(seen.stdout))
+    """Read the numbers that a run printed, or wrote into its figures, once."""
+    text = "\n".join([seen.stdout, *(text for axes in axes_in(seen) for text in (axes.title, *axes.texts))])
+    return evidence.submission.remembered(("printout", text), lambda: Printout(text))
 
 
 @functools.lru_cache(maxsize=8)

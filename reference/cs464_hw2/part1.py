@@ -141,7 +141,10 @@ def _curves_with_slip(axes: Axes, cars: np.ndarray, slip: str) -> dict[int, Seri
 
 def _follows(series: Series, curve: np.polynomial.Polynomial, drawing: Scatter) -> bool:
     x, y = np.array([series.x, series.y], float)
-    if len(x) < 2 or np.isnan(y).any():
+    if not len(x) or np.isnan(y).any():
+        return False
+    # The model for p = 0 is one number, which may be drawn as it is.
+    if len(x) < 2 and curve.degree() > 0:
         return False
     return close(y, curve(drawing.scale * x + drawing.offset), relative=1e-4, absolute=1e-4)
 

@@ -1,13 +1,14 @@
 """Find numbers anywhere in what a program prints, when no label says where they are."""
 
+import re
 from collections import Counter
 
 import numpy as np
 
 from grader import numbers_in
 
-# Solving ill-conditioned equations in another order moves a result by about this share.
-NOISE = 1e-6
+# Solving ill-conditioned equations in another order, or in another basis, moves a result by about this share.
+NOISE = 2e-5
 LONGEST_LEAD = 200
 
 
@@ -27,6 +28,19 @@ class Printout:
         """Tell whether each value stands somewhere, correctly rounded to at least so many significant digits."""
         return all(self._offsets_of(value, digits).size for value in values.flat)
 
+    def has_others(self, known: np.ndarray, *, between: tuple[float, float]) -> bool:
+        """Tell whether a fraction in this range stands somewhere that is no rounding of a known value."""
+        low, high = between
+        is_other = (self._rounding > 0) & (self._values >= low) & (self._values <= high)
+        for value in known.flat:
+            is_other &= ~self._is_near(value)
+        return bool(is_other.any())
+
+    @property
+    def is_abridged(self) -> bool:
+        """Whether an array or a frame is printed with dots in place of some entries."""
+        return re.search(r"\d,?\s+\.\.\.,?\s+-?\d", self._text) is not None
+
     def leads(self, value: float) -> list[str]:
         """List what stands before the value on its line, wherever it is shown."""
         leads = [self._text[max(offset - LONGEST_LEAD, 0) : offset] for offset in self._offsets_of(value, digits=3)]
@@ -43,5 +57,7 @@ class Printout:
         return any(wanted <= Counter(self._values[start : start + 2 * counts.size].tolist()) for start in starts)
 
     def _offsets_of(self, value: float, digits: int) -> np.ndarray:
-        is_near = np.abs(self._values - value) <= self._rounding + NOISE * abs(value)
-        return np.asarray(self._offsets[is_near & (self._digits >= digits)])
+        return np.asarray(self._offsets[self._is_near(value) & (self._digits >= digits)])
+
+    def _is_near(self, value: float) -> np.ndarray:
+        return np.asarray(np.abs(self._values - value) <= self._rounding + NOISE * abs(value))

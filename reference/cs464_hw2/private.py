@@ -5,27 +5,32 @@ from typing import NamedTuple
 
 from grader import Calls, Check, Evidence, Finding, charged_once, check, each_call, returns, wrap
 
-from . import examples, fitting, free_form, outlines, part1, part2, part3
+from . import examples, fitting, free_form, free_svms, outlines, part1, part2, part3
 from . import hidden_calls as calls
-from .work import files_to_read, if_written, work_in
+from .svms import COLUMNS
+from .work import files_to_read, if_written
 
 # The causes of the slips that can lie in code which several questions share.
 CAR_SLIPS = {part1.SWAPPED.cause, *(slip.mistake for slip in fitting.SLIPS)}
-SVM_SLIPS = {"id", "last fold", "test rows", "no refit"}
+SLIPS_OF_ROWS = {"other split", "rows lost", "test rows", "no refit"}
+SLIPS_OF_FOLDS = {"skipped fold", "no folds", "leak", "fitted rows", "tuned on test rows", "not best"}
+SVM_SLIPS = {*(way.mistake for way in COLUMNS if way.mistake), *SLIPS_OF_ROWS, *SLIPS_OF_FOLDS}
+# What is left out of two questions is no shared slip.
+NOTHING_THERE = {"no part 3", "left out"}
 
 
 def once(later: Check, *, earlier: Check, name: str, slips: Collection[str]) -> Check:
     """Let one of the `slips` that the earlier check has charged cost nothing here.
 
-    A person confirms that in free-form work, and decides on any other fault that may be the same in both.
+    A person decides on any other fault that may be the same in both.
     """
 
     def same_slip(evidence: Evidence, finding: Finding, earlier_finding: Finding) -> bool | None:
         if "review" in (finding.status, earlier_finding.status) or finding.unanswered or finding.cause == "form":
             return False
-        if finding.cause != earlier_finding.cause:
+        if finding.cause != earlier_finding.cause or finding.cause in NOTHING_THERE:
             return False
-        if finding.cause in slips and work_in(evidence).written:
+        if finding.cause in slips:
             return True
         return None
 
@@ -41,7 +46,8 @@ def _with_files(evidence: Evidence, inner: Check) -> Finding:
 def errors(runs: tuple[Calls, ...], right: fitting.Numbers, *, parts: int, what: str) -> Check:
     """Check the training and test errors that a function returns last, or that free-form code prints."""
     by_function = each_call(*runs, parts=parts)(part1.errors(right))
-    return if_written(by_function, otherwise=free_form.printed(right, what, are_errors=True))
+    shown = right if right is fitting.linear_errors else fitting.in_any_unit(right)
+    return if_written(by_function, otherwise=free_form.printed(shown, what, are_errors=True))
 
 
 class SvmChecks(NamedTuple):
@@ -56,9 +62,9 @@ def svm_checks(runs: tuple[Calls, ...], *, kernel: str, setting: str) -> SvmChec
     """Check the features and the kernel, the cross-validation of this setting, and the final test."""
     on_calls = each_call(*runs, parts=3)
     return SvmChecks(
-        set_up=if_written(on_calls(part3.set_up(kernel)), otherwise=free_form.set_up(kernel)),
-        tuning=if_written(on_calls(part3.tuning(setting))),
-        testing=if_written(on_calls(part3.testing(setting)), otherwise=free_form.testing(kernel)),
+        set_up=if_written(on_calls(part3.set_up(kernel)), otherwise=free_svms.set_up(kernel)),
+        tuning=if_written(on_calls(part3.tuning(setting)), otherwise=free_svms.tuning(kernel, setting)),
+        testing=if_written(on_calls(part3.testing(setting)), otherwise=free_svms.testing(kernel)),
     )
 
 
@@ -107,12 +113,12 @@ checks = {
         linear.set_up.worth(1.5),
         linear.tuning.worth(3),
         linear.testing.worth(2.5),
-        if_written(each_call(examples.linear_svm, parts=3)(part3.plot)),
+        if_written(each_call(examples.linear_svm, parts=3)(part3.plot), otherwise=free_svms.plot),
     ],
     "Q3.4": [
         once(rbf.set_up, earlier=linear.set_up, name="Q3.3", slips=SVM_SLIPS).worth(1.5),
         once(rbf.tuning, earlier=linear.tuning, name="Q3.3", slips=SVM_SLIPS).worth(3),
         once(rbf.testing, earlier=linear.testing, name="Q3.3", slips=SVM_SLIPS).worth(2.5),
-        if_written(each_call(*calls.rbf_svm, parts=3)(part3.hard_margin), otherwise=free_form.hard_margin),
+        if_written(each_call(*calls.rbf_svm, parts=3)(part3.hard_margin), otherwise=free_svms.hard_margin),
     ],
 }

@@ -93,6 +93,11 @@ def notebooks(evidence: Evidence) -> list[tuple[Notebook, Source]]:
     return evidence.submission.remembered("notebooks", find)
 
 
+def all_sources(evidence: Evidence) -> list[Source]:
+    """List the submission's scripts and notebooks."""
+    return [*python_files(evidence), *(source for _, source in notebooks(evidence))]
+
+
 def question_of(function: str) -> tuple[int, int] | None:
     """Return the part and the question in the name of a starter's function, or None for any other name."""
     match = STARTER_NAME.fullmatch(function.lower())

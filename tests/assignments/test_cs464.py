@@ -7,6 +7,7 @@ from classroom import ROOT, Graded, edited, grader, ipynb, write
 
 WRITTEN = {"Q1.1", "Q1.4", "Q3.1", "Q3.2"}
 PART_1 = {"Q1.2", "Q1.3", "Q1.5", "Q1.6", "Q1.7", "Q1.8"}
+RANKS, FIGURES, PART_3 = {"Q1.2", "Q1.6"}, {"Q1.5", "Q1.7"}, {"Q3.3", "Q3.4"}
 AUTOMATIC = PART_1 | {"Q2.1", "Q2.2", "Q2.3", "Q3.3", "Q3.4"}
 RULES = {"banned", "readme"}
 PAPERS = {
@@ -25,6 +26,7 @@ def work(name, *edits, file="main.py"):
 CURVE = "from sklearn.metrics import roc_curve\nroc_curve([0, 1], [0.2, 0.7])"
 MADE_UP = "np.diag([len(models[i].predict(X[500:])) - 1, 1])"
 PADDING = "\n".join(f"step_{n} = {n}" for n in range(12))
+PASTED = "part1.py"
 STUDENTS = {
     **{name: work(name) for name in ("frames", "modules", "scripts", "notebook")},
     **{name: work(name) for name in ("leaky", "header", "library", "pasted")},
@@ -47,6 +49,9 @@ STUDENTS = {
     | {"hw.ipynb": ipynb("A = 'ovariancancer.csv'", PADDING, CURVE, "B = 'UCI_Breast_Cancer.csv'", PADDING)},
     "curve-in-part-3": PAPERS
     | {"hw.ipynb": ipynb("A = 'ovariancancer.csv'", PADDING, "B = 'UCI_Breast_Cancer.csv'", PADDING, CURVE)},
+    "four-folds-of-five": work("scripts", ("in range(k)", "in range(k - 1)"), file="question3.py"),
+    "worst-C": work("scripts", ("Cs[np.argmax", "Cs[np.argmin"), ("[0.001,", "[0.00001,"), file="question3.py"),
+    "no-cubic-with-year": work("pasted", ("[2, 4], range(1, 4)", "[2, 5], range(1, 3)"), file=PASTED),
     "matlab": PAPERS | {"main.m": "cars = csvread('carbig.csv');\n"},
     "two-languages": PAPERS | {"q1.py": "print('carbig.csv')\n", "q2.m": "b = glmfit(X, y, 'binomial');\n"},
     "starter": {"main.py": (ROOT / "student_template/cs464_hw2/main.py").read_text("utf-8")},
@@ -66,19 +71,19 @@ def graded(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("student", "passed"),
+    ("student", "passed", "left_out"),
     [
-        ("frames", AUTOMATIC),
-        ("modules", AUTOMATIC),
-        ("scripts", PART_1),
-        ("notebook", {"Q1.3", "Q1.5", "Q1.8"}),
-        ("driver", {"Q1.3", "Q1.8"}),
-        ("driver-without-data", {"Q1.3", "Q1.8"}),
-        ("curve-in-part-3", set()),
+        ("frames", AUTOMATIC, set()),
+        ("modules", AUTOMATIC, set()),
+        ("scripts", PART_1 | PART_3, set()),
+        ("notebook", {"Q1.3", "Q1.5", "Q1.8"}, RANKS),
+        ("driver", {"Q1.3", "Q1.8"}, RANKS | PART_3),
+        ("driver-without-data", {"Q1.3", "Q1.8"}, RANKS | PART_3),
+        ("curve-in-part-3", set(), RANKS | FIGURES),
     ],
 )
-def test_right_work_loses_nothing_and_earns_what_it_shows(graded, student, passed):
-    assert not graded.lost(student)
+def test_right_work_loses_only_what_it_leaves_out_and_earns_what_it_shows(graded, student, passed, left_out):
+    assert graded.lost(student) == left_out
     assert graded.having(student, "pass") == passed | RULES
 
 
@@ -87,11 +92,18 @@ def test_right_work_loses_nothing_and_earns_what_it_shows(graded, student, passe
     [
         ("leaky", {"Q1.7", "Q2.1", "Q3.3"}, "centred by their own mean"),
         ("slips", {"Q1.3", "Q1.5", "Q1.6", "Q2.1", "Q2.3", "Q3.3", "Q3.4"}, "One step too few"),
-        ("header", {"Q1.3", "Q3.4"}, "The margin is soft"),
-        ("library", {"banned"}, "Line 4 of `cell 3` uses `sklearn.linear_model.LinearRegression`"),
-        ("pasted", {"Q1.8"}, "not the new ones when the data is changed"),
+        ("header", {"Q1.3", "Q3.4"} | RANKS | FIGURES, "The margin is soft"),
+        (
+            "library",
+            {"banned", "Q3.3"} | RANKS | FIGURES,
+            "Line 4 of `cell 3` uses `sklearn.linear_model.LinearRegression`",
+        ),
+        ("pasted", {"Q1.8"} | RANKS | FIGURES | PART_3, "not the new ones when the data is changed"),
         ("last-fold", {"Q2.1"}, "only as a trial"),
-        ("curve-in-part-2", {"banned"}, "roc_curve"),
+        ("curve-in-part-2", {"banned"} | RANKS | FIGURES, "roc_curve"),
+        ("four-folds-of-five", {"Q3.3"}, "A fold is never used"),
+        ("worst-C", {"Q3.3"}, "does not have the `C` with the best"),
+        ("no-cubic-with-year", RANKS | FIGURES | PART_3 | {"Q1.8"}, "Of the six errors, 4 are printed and right"),
     ],
 )
 def test_wrong_work_loses_where_it_is_wrong(graded, student, lost, said):
@@ -127,9 +139,9 @@ def test_typed_in_numbers_earn_nothing(graded):
     assert scores(graded, "pasted")["Q1.7"] == 3
 
 
-def test_free_form_svms_earn_all_but_their_tuning_and_plot(graded):
-    assert [scores(graded, "scripts")[id] for id in ("Q3.3", "Q3.4")] == [4, 6]
-    assert scores(graded, "notebook")["Q3.3"] == 4
+def test_free_form_svms_earn_all_their_automatic_points(graded):
+    assert [scores(graded, "scripts")[id] for id in ("Q3.3", "Q3.4")] == [8, 9]
+    assert scores(graded, "notebook")["Q3.3"] == 7
 
 
 @pytest.mark.parametrize("student", ["matlab", "two-languages"])

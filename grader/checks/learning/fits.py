@@ -1,5 +1,7 @@
 """The classifiers that a run fitted, from the watched calls of their `fit`, `predict` and `decision_function`."""
 
+import base64
+import zlib
 from dataclasses import dataclass, field
 
 import msgspec
@@ -7,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.compare.numbers import Array
-from grader.observation import Observation
-from grader.sandbox.recorders.models import signature
+from grader.observation import Observation, Stack
+from grader.sandbox.recorders.models import MOST_COLUMNS, MOST_ROWS, signature
 
 Labels = NDArray[np.bool_]
 
@@ -25,6 +27,21 @@ class Rows(msgspec.Struct, frozen=True):
     """The position, among the model's classes, of each row's label or prediction."""
     settings: dict[str, float | str] | None = None
     """The model's parameters, if it was fitted on these rows."""
+    stack: Stack = ()
+    values: str = ""
+    """The table itself, packed, in the order of `classes`."""
+
+    def table(self) -> Array | None:
+        """Unpack the table, or return None if it was not recorded whole."""
+        rows, columns = self.shape
+        if not (0 < rows <= MOST_ROWS and 0 < columns <= MOST_COLUMNS) or len(self.classes) != rows:
+            return None
+        try:
+            data = zlib.decompressobj().decompress(base64.b64decode(self.values), 8 * rows * columns)
+            table = np.frombuffer(data, "<f8").reshape(columns, rows).T
+        except (ValueError, zlib.error):
+            return None
+        return table if np.isfinite(table).all() else None
 
     def aligned(self, table: Array, labels: Labels) -> Labels | None:
         """Return `labels` in the order of `classes`, if these are the rows of `table`, in any order and scaling."""
@@ -41,6 +58,11 @@ class Fit:
     settings: dict[str, float | str]
     rows: Rows
     predictions: list[Rows] = field(default_factory=list)
+
+    @property
+    def stack(self) -> Stack:
+        """Where the student's code called `fit`."""
+        return self.rows.stack
 
     def is_on(self, table: Array, labels: Labels) -> bool:
         """Tell whether it was fitted on the rows of this table, in any order and however scaled."""

@@ -1,5 +1,6 @@
 """Describe what a scikit-learn model is fitted on and predicts, in a form that no scaling or order of rows changes."""
 
+import base64
 import itertools
 import math
 import weakref
@@ -8,9 +9,12 @@ from numbers import Real
 from typing import Any
 
 # Of a larger table only the shape is recorded.
-_MOST_ROWS, _MOST_COLUMNS = 2000, 32
+MOST_ROWS, MOST_COLUMNS = 2000, 32
+# The tables' values may take so many bytes of the record.
+_MOST_VALUES = 6_000_000
 _LONGEST_SETTING = 40
 
+_recorded_values = 0
 _next_number = itertools.count()
 _number_of_model: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
 
@@ -52,10 +56,21 @@ def _describe_rows(model: Any, X: Any, classes: Any) -> dict[str, Any]:
 
     rows, columns = np.shape(X)
     description = {"model": _number_of_model[model], "shape": [rows, columns]}
-    if rows > _MOST_ROWS or columns > _MOST_COLUMNS:
+    if rows > MOST_ROWS or columns > MOST_COLUMNS:
         return description
     checksum, order = signature(X, classes)
-    return {**description, "signature": checksum, "classes": classes[order].astype(int).tolist()}
+    values = _packed(np.asarray(X, "<f8")[order])
+    return {**description, "signature": checksum, "classes": classes[order].astype(int).tolist(), "values": values}
+
+
+def _packed(table: Any) -> str:
+    """Return a table's values, compressed and as text, or nothing once the record holds too many."""
+    global _recorded_values
+    if _recorded_values > _MOST_VALUES:
+        return ""
+    text = base64.b64encode(zlib.compress(table.T.tobytes(), 3)).decode()
+    _recorded_values += len(text)
+    return text
 
 
 def _as_setting(value: object) -> float | str:

@@ -103,7 +103,7 @@ def _watched(function: Callable[..., Any], name: str) -> Callable[..., Any]:
     @functools.wraps(function)
     def watched(*args: Any, **kwargs: Any) -> Any:
         if method == "fit":  # Beforehand, since a fit may never end.
-            _detail(name, lambda: models.fitting(*args, **kwargs))
+            _detail(name, lambda: {**models.fitting(*args, **kwargs), "stack": record.stack()})
         _report(name, sys._getframe(1), args, kwargs)
         result = function(*args, **kwargs)
         if method in _PREDICTIONS:
@@ -154,7 +154,8 @@ def _emit(name: str, integers: list[int] | None = None) -> None:
 
 def _measuring(matrix: Any, result: int) -> dict[str, Any]:
     """Describe a whole number that is worked out from a matrix, such as its rank."""
-    trace = float(sys.modules["numpy"].trace(matrix))
+    matrix = sys.modules["numpy"].atleast_2d(matrix)  # XᵀX of a single column may be a plain number.
+    trace = float(matrix.trace().item())
     return {"shape": matrix.shape, "trace": trace if math.isfinite(trace) else None, "result": result}
 
 
