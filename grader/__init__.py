@@ -41,6 +41,7 @@ if TYPE_CHECKING:
         descents,
         each_call,
         ends_cleanly,
+        estimates,
         fault,
         figure,
         first_way,
@@ -51,6 +52,7 @@ if TYPE_CHECKING:
         main_guard,
         manual,
         matlab_source,
+        model_score,
         not_found,
         not_plain,
         numbered_section,
@@ -71,6 +73,9 @@ if TYPE_CHECKING:
         stopped,
         table,
         troubles,
+        variable,
+        variable_digest,
+        variable_shape,
         wrap,
     )
     from .execution import Calls, Code, Data, Limits, Module, Notebook, Report, Run, Script, Scripts, Section
@@ -135,6 +140,7 @@ __all__ = [
     "descents",
     "each_call",
     "ends_cleanly",
+    "estimates",
     "fault",
     "figure",
     "first_way",
@@ -145,6 +151,7 @@ __all__ = [
     "main_guard",
     "manual",
     "matlab_source",
+    "model_score",
     "not_found",
     "not_plain",
     "numbered_section",
@@ -165,6 +172,9 @@ __all__ = [
     "stopped",
     "table",
     "troubles",
+    "variable",
+    "variable_digest",
+    "variable_shape",
     "wrap",
 ]
 

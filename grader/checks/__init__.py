@@ -23,12 +23,14 @@ from .figures.figure import figure
 from .figures.histograms import histograms_in
 from .figures.markers import Line, lines_showing
 from .functions.each_call import Answer, answers, each_call
+from .functions.estimates import estimates
 from .functions.results import results
 from .functions.returns import returns
 from .learning.descent import Descent, Descents, descents
 from .learning.fits import Fit, fits
 from .learning.folds import probe_targets, recover_folds
 from .learning.libraries import CROSS_VALIDATORS, CURVE_FITTERS, MODEL_LIBRARIES
+from .learning.model_score import model_score
 from .learning.seeds import SEEDERS, splits_from_seed
 from .learning.tuning import Tuning
 from .notebooks.completion import completes
@@ -40,6 +42,8 @@ from .output.layout import layout
 from .output.printed import printed
 from .output.same_output import same_output
 from .suites.passes import passes
+from .variables.self_checks import variable_digest, variable_shape
+from .variables.value import variable
 from .ways import Way, close, fault, first_way
 
 __all__ = [
@@ -79,6 +83,7 @@ __all__ = [
     "descents",
     "each_call",
     "ends_cleanly",
+    "estimates",
     "fault",
     "figure",
     "first_way",
@@ -89,6 +94,7 @@ __all__ = [
     "main_guard",
     "manual",
     "matlab_source",
+    "model_score",
     "not_found",
     "not_plain",
     "numbered_section",
@@ -109,5 +115,8 @@ __all__ = [
     "stopped",
     "table",
     "troubles",
+    "variable",
+    "variable_digest",
+    "variable_shape",
     "wrap",
 ]

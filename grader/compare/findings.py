@@ -25,6 +25,8 @@ def finding_for(mismatch: Mismatch, subject: str, seen: Any, expected: Any, comm
     path = "".join(f"[{brief(step, 30)}]" for step in mismatch.steps)
     message = f"{subject}, at `{path}`{mismatch.message}" if path else subject + mismatch.message
     finding = mismatch.doubt.finding(message) if mismatch.doubt else Finding(0, message, gist=mismatch.gist)
+    if mismatch.expected is not None:
+        expected = mismatch.expected
     if mismatch.tables:
         own, wanted = (Marked(as_text(table)) for table in mismatch.tables)
     else:

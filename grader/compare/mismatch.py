@@ -27,6 +27,8 @@ class Mismatch:
     """Set if the rubric does not say whether this difference counts."""
     tables: tuple[MarkedTable, MarkedTable] | None = None
     """The student's table and the expected one, if the difference lies in a table."""
+    expected: Any = None
+    """The expected value with the student's signs or labels, if that is what was compared."""
 
     def within(self, step: Any) -> "Mismatch":
         """Return the same difference, as seen from the container that holds the values at `step`."""

@@ -23,6 +23,7 @@ from .row_labels import Given
 from .table_forms import as_plain, as_table
 from .tables import TableComparer
 from .tolerance import DEFAULT, DOUBLE, Tolerance
+from .up_to import REMARKS, UpTo, adapted
 
 _LENGTH = "the length is wrong"
 
@@ -35,6 +36,13 @@ class Standard:
     any_order: bool | None = None
     """None where the rubric is silent: then a sequence's order counts, and that of a table's rows is in doubt."""
     same_types: bool = False
+    up_to: UpTo | None = None
+
+    def __post_init__(self) -> None:
+        if self.up_to not in (None, *REMARKS):
+            raise ValueError(f"up_to is 'sign' or 'labels', not {self.up_to!r}")
+        if self.up_to == "labels" and self.any_order:
+            raise ValueError("with up_to='labels' the order tells which item has which label, so it cannot be free")
 
     def mismatch(
         self,
@@ -51,7 +59,15 @@ class Standard:
         `other_answers` returns the reference's answers on other inputs, whose size tells whether a tiny one means 0.
         """
         with np.errstate(all="ignore"):
-            return _Comparer(self, expected, given, other_answers).whole(seen, expected)
+            comparer = _Comparer(self, expected, given, other_answers)
+            mismatch = comparer.whole(seen, expected)
+            if not mismatch or not self.up_to:
+                return mismatch
+            nearest = adapted(expected, seen, self.up_to, any_order=bool(self.any_order))
+            if nearest is expected:
+                return mismatch
+            mismatch = comparer.whole(seen, nearest)
+        return mismatch and replace(mismatch, message=f"{mismatch.message} {REMARKS[self.up_to]}", expected=nearest)
 
 
 class _Comparer:

@@ -50,6 +50,8 @@ class _Rank(NamedTuple):
     set_aside: bool
     """It lies in a folder such as `old`, or still has the starter's name."""
     likeness: _Likeness
+    other_folders: int
+    """How many of the folders in the wanted name it does not lie in."""
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,12 @@ class Submission:
         for name in (name for name in wanted if not name.startswith(EVERY)):
             with contextlib.suppress(FileMissing, FileAmbiguous):
                 path = self.locate(name)
-                others = [other for other, rank in self._ranks(name).items() if not rank.unrelated and other != path]
+                ranks = self._ranks(name)
+                others = [
+                    other
+                    for other, rank in ranks.items()
+                    if other != path and not rank.unrelated and rank.other_folders <= ranks[path].other_folders
+                ]
                 if others or not any(map(PurePosixPath(path).match, name.split("|"))):
                     yield f"`{path}` was graded as {_spoken(name)}" + (f", and not `{others[0]}`." if others else ".")
 
@@ -161,7 +168,13 @@ class Submission:
         else:
             likeness = _Likeness.SUFFIX_ONLY
         set_aside = bool(_SET_ASIDE.search(str(found.parent)) or _UNNAMED.search(stem))
-        return _Rank(unrelated=likeness is _Likeness.SUFFIX_ONLY, set_aside=set_aside, likeness=likeness)
+        folders = zip(reversed(found.parent.parts), reversed(goal.parent.parts), strict=False)
+        return _Rank(
+            unrelated=likeness is _Likeness.SUFFIX_ONLY,
+            set_aside=set_aside,
+            likeness=likeness,
+            other_folders=len(goal.parent.parts) - sum(own == asked for own, asked in folders),
+        )
 
 
 def _spoken(wanted: str) -> str:

@@ -43,7 +43,8 @@ def public_goldens(grader: Grader, trials: Sequence[_Trial]) -> tuple[Stored, li
                 if "Withheld" in finding.private or asked.keys() - assignment.public_runs:
                     raise RubricError(
                         f"{question.place}: a public check of {question.id} compares with the solution's own file or "
-                        "notebook, which would give the answer away. Move it to private.py."
+                        "notebook, which would give the answer away. Move it to private.py. "
+                        "For a variable, a kit can have variable_shape or variable_digest in its place."
                     )
             if not asked:
                 continue

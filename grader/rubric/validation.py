@@ -18,6 +18,7 @@ def validate(assignment: Assignment) -> None:
     _validate_order(assignment)
     _validate_bans(assignment)
     _validate_run_names(assignment)
+    _validate_reruns(assignment)
     _validate_variants(assignment)
 
 
@@ -83,6 +84,19 @@ def _validate_run_names(assignment: Assignment) -> None:
 def _names_of_runs(question: Question) -> set[str]:
     checks = (*question.superseded, *question.checks)
     return {each.name for check in checks for run in check.runs for each in (run, run.host)}
+
+
+def _validate_reruns(assignment: Assignment) -> None:
+    """Refuse a rerun whose data nothing reads, since pasted answers would pass it."""
+    known = {Path(name).name for name in (*assignment.inputs, *assignment.solution.files)}
+    for question in assignment.questions:
+        for host in {run.host for check in question.checks for run in check.runs}:
+            names = [data.name for data in host.data]
+            if host.defines_functions and names and known.isdisjoint(names):
+                raise RubricError(
+                    f"{question.place}: {question.id} is run again with {names[0]}, which replaces no input. "
+                    f"Give the Data the name of a file in {assignment.fixtures / 'inputs'}."
+                )
 
 
 def _validate_variants(assignment: Assignment) -> None:

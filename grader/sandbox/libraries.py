@@ -4,7 +4,7 @@ import importlib
 import sys
 from types import ModuleType
 
-from . import files, imports, interpreter, screen, seeds, submodules
+from . import files, imports, interpreter, pytorch, screen, seeds, submodules
 from .recorders import figures, pandas_changes, watch
 from .shortcuts import blank_pictures, preload
 
@@ -23,6 +23,7 @@ def prepare(names: list[str], watched: list[str], warm: bool) -> None:
     interpreter.install()
     seeds.install()
     screen.install()
+    pytorch.install()
     figures.install()
     imports.when_loaded("pandas", _print_whole_tables)
     imports.when_loaded("pandas", pandas_changes.install)
@@ -34,7 +35,8 @@ def prepare(names: list[str], watched: list[str], warm: bool) -> None:
         importlib.import_module(".suites.work.server", __package__)  # A confined run cannot read the sandbox's files.
         preload.exercise(spare_figures=8 if for_notebooks else 3)
     watch.install(watched)
-    submodules.hide(spared=_IN_A_KERNEL if for_notebooks else ())
+    # PyTorch loads many of its submodules by itself, at times that depend on what the code does.
+    submodules.hide(spared={"torch", *(_IN_A_KERNEL if for_notebooks else ())})
     blank_pictures.prepare()
 
 

@@ -14,7 +14,7 @@ from typing import Any
 from . import imports, record
 
 GRADERS_SEED = 0x9E3779B9
-"""The seed from which `random` and `numpy.random` start in a student's run."""
+"""The seed from which `random`, `numpy.random` and PyTorch start in a student's run."""
 
 _SEED = GRADERS_SEED ^ int(os.environ.get("PYTHONHASHSEED", 0))
 
@@ -22,6 +22,7 @@ _SEED = GRADERS_SEED ^ int(os.environ.get("PYTHONHASHSEED", 0))
 _entropy = random.Random()
 _entropy_for_loading = random.Random(_SEED + 2)
 _untouched: dict[str, object] = {}
+_torch_generator: Any = None
 _used_entropy = False
 _reported = False
 
@@ -36,7 +37,7 @@ def install() -> None:
     random.Random.seed = seed_repeatably  # type: ignore[method-assign,assignment]
     random.seed = random._inst.seed
     imports.when_loaded("numpy.random", _pin_numpy)
-    imports.when_loaded("torch", lambda torch: torch.default_generator.manual_seed(_SEED))
+    imports.when_loaded("torch", _pin_torch)
 
 
 def begin_run() -> None:
@@ -46,6 +47,8 @@ def begin_run() -> None:
     _untouched["random"] = random.getstate()
     if numpy_random := sys.modules.get("numpy.random"):
         _pin_numpy(numpy_random)
+    if _torch_generator is not None:
+        _torch_generator.manual_seed(_SEED)
     _used_entropy = _reported = False
 
 
@@ -57,7 +60,7 @@ def report_use() -> None:
     numpy_random = sys.modules.get("numpy.random")
     _reported = (
         _used_entropy
-        or "torch" in sys.modules
+        or _has_used_torch()
         or random.getstate() != _untouched["random"]
         or (numpy_random is not None and _state_of(numpy_random) != _untouched.get("numpy"))
     )
@@ -69,6 +72,17 @@ def _pin_numpy(numpy_random: ModuleType) -> None:
     numpy_random.seed(_SEED)
     numpy_random.bit_generator.randbits = _random_bits
     _untouched["numpy"] = _state_of(numpy_random)
+
+
+def _pin_torch(torch: ModuleType) -> None:
+    global _torch_generator
+    _torch_generator = torch.default_generator
+    _torch_generator.manual_seed(_SEED)
+    _untouched["torch"] = _torch_generator.get_state().tolist()
+
+
+def _has_used_torch() -> bool:
+    return _torch_generator is not None and _torch_generator.get_state().tolist() != _untouched["torch"]
 
 
 def _state_of(numpy_random: ModuleType) -> object:

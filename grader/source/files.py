@@ -16,6 +16,7 @@ from grader.intake.submission import EVERY
 from grader.observation import Place
 
 from .cells import SavedCell, read_cells
+from .packages import laid_out, package_of
 
 MAX_SOURCE = 2**20
 _LINES_A_CELL = 1_000_000
@@ -65,9 +66,15 @@ def sources(submission: Submission, entry: str) -> list[Source]:
 
 def _sources(submission: Submission, entry: str) -> list[Source]:
     located = submission.locate(entry)
-    starts = submission.candidates(entry) if entry.startswith(EVERY) else [located]
-    root = root_of(starts)
-    files, queue = submission.beside(root), [path.removeprefix(root) for path in reversed(starts)]
+    if package_of(entry):
+        paths = laid_out(submission, entry)
+        queue = [*(f"{folder}__init__.py" for folder in _folders_above(entry) if folder), entry]
+    else:
+        starts = submission.candidates(entry) if entry.startswith(EVERY) else [located]
+        root = root_of(starts)
+        paths = {name: root + name for name in submission.beside(root)}
+        queue = [path.removeprefix(root) for path in reversed(starts)]
+    files = {name: submission.files[path] for name, path in paths.items()}
     found: dict[str, Source] = {}
     while queue:
         file = queue.pop()
@@ -79,16 +86,21 @@ def _sources(submission: Submission, entry: str) -> list[Source]:
             tree, imports = _parse_cells(cells_of(submission, entry))
         elif len(files[file]) <= MAX_SOURCE and _is_python(file):
             tree, imports = _parse(files[file])
-        found[file] = Source(path=root + file, file=file, tree=tree, imports=imports)
+        found[file] = Source(path=paths[file], file=file, tree=tree, imports=imports)
         queue += _imported_files(found[file])
     return list(found.values())
 
 
 def _imported_files(source: Source) -> list[str]:
     """Return the names that the student's files would have, if a source imports them."""
-    folders = sorted({"", source.file[: source.file.rfind("/") + 1]})
+    folders = _folders_above(source.file)  # A relative import starts from any of them.
     paths = [folder + name.replace(".", "/") for name in sorted(source.imports) for folder in folders]
     return [path + ending for path in paths for ending in (".py", "/__init__.py")]
+
+
+def _folders_above(file: str) -> list[str]:
+    """Return the folders in which a file lies, from "" inwards, each with its closing slash."""
+    return ["", *(file[: slash.end()] for slash in re.finditer("/", file))]
 
 
 def main_scripts(submission: Submission, entry: str) -> list[Source]:

@@ -70,7 +70,7 @@ EDITS = {
     "no-method": (("def peek", "def top"), {"class": "fail"}, "no attribute 'peek'"),
     "no-class": (("class Stack", "class Pile"), {"class": "fail"}, "There is no class `Stack`."),
     "loops": (("self.items.append(item)", "while True: pass"), {"class": "fail"}, "`s.push(4)` ran out of time"),
-    "no-library": (("self.items, self", "import torch; self.items, self"), {"class": "review"}, "torch"),
+    "no-library": (("self.items, self", "import jax; self.items, self"), {"class": "review"}, "jax"),
     "ignores-keyword": (("x * by", "x"), {"keyword": "fail"}, "That is after `xs = [1, 2]`."),
     "in-place": (
         ("return [x * by for x in xs]", "xs[:] = [x * by for x in xs]; return xs"),

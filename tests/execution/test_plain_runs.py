@@ -7,6 +7,7 @@ import pytest
 from grader import Calls, Code, Data, Limits, Module, Notebook, Report, Script, Scripts, Section
 from grader.execution import Executor
 from grader.execution.runs.kinds import KINDS, run_from_plain, run_to_plain
+from grader.execution.runs.readings import DigestReading, Reading, ShapeReading
 from grader.intake import Submission
 
 NOTEBOOK = Notebook("n.ipynb", {"A": "Part A", "B": Section("B", "b", seconds=2)}, breaks="Bonus", track=["f"])
@@ -16,6 +17,9 @@ RUNS = [
     Report("report.pdf", pages=3),
     Module("f.py|f.m", main="f"),
     NOTEBOOK,
+    Reading(NOTEBOOK, "total", "A"),
+    ShapeReading(NOTEBOOK, "total", None),
+    DigestReading(NOTEBOOK, "total", "B"),
     NOTEBOOK.on(Data("rows.csv", "3,4")),
     Calls(NOTEBOOK, "f", [(np.eye(2), {"a": (1, None)}), Data("t.txt", "x"), Code("f(n)", n=float("inf"))]),
 ]

@@ -93,7 +93,7 @@ def _of_result(call: Call, standard: Standard) -> Finding | None:
 
 
 def _is_only_order(call: Call, standard: Standard, mismatch: Mismatch, seen: Any, expected: Any) -> bool:
-    if mismatch.doubt or mismatch.tables or not isinstance(expected, list | tuple):
+    if mismatch.doubt or mismatch.tables or standard.up_to or not isinstance(expected, list | tuple):
         return False
     unordered = dataclasses.replace(standard, any_order=True)
     return len(expected) <= _LONGEST_REORDERED and not call.mismatch(unordered, seen, expected)

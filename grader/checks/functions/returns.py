@@ -8,6 +8,7 @@ from functools import partial
 from grader.checks.check import Check, Evidence, at_least_one, worst_over_runs
 from grader.checks.output.same_output import same_output
 from grader.compare.tolerance import DEFAULT, Tolerance
+from grader.compare.up_to import UpTo
 from grader.compare.values import Standard
 from grader.execution import Calls, Run
 from grader.finding import Finding
@@ -39,6 +40,7 @@ def returns(
     same_types: bool = False,
     same_arguments: bool = False,
     by_case: bool = False,
+    up_to: UpTo | None = None,
 ) -> Check:
     """Check that each call returns what the reference returns, or raises what it raises.
 
@@ -46,13 +48,14 @@ def returns(
     `any_order=False` the order of a table's rows counts; with neither, a person decides if nothing else differs.
     With `same_types` no tuple stands for a list, and no float for an int. With `same_arguments` each call leaves its
     arguments as the reference does. With `by_case` the credit is the share of cases that are right; where a function
-    has hidden or generated ones, only those count.
+    has hidden or generated ones, only those count. With `up_to="sign"` a vector, or each column or each row of a
+    matrix, may be negated. With `up_to="labels"` labels may be renamed one to one.
 
     If the reference returns nothing, its answer is how it changes its arguments, or else what it prints.
     """
     if not all(isinstance(each, Calls) for each in calls):
         raise TypeError("returns takes Calls(...)")
-    standard = Standard(tolerance or DEFAULT, any_order=any_order, same_types=same_types)
+    standard = Standard(tolerance or DEFAULT, any_order=any_order, same_types=same_types, up_to=up_to)
     terms = Terms(standard, same_arguments=same_arguments, by_case=by_case)
     return Returns(partial(_judge, calls, terms), at_least_one(calls), terms=terms)
 

@@ -1,6 +1,6 @@
 """Check only that a notebook's section runs."""
 
-from grader.checks.check import Check, Evidence
+from grader.checks.check import Check, Evidence, worst_over_runs
 from grader.checks.crashes import explain_cell
 from grader.execution import Notebook
 from grader.finding import Cause, Finding
@@ -26,4 +26,4 @@ def completes(section: str, run: Notebook) -> Check:
             return Finding(1)
         return not_found("Nothing was run.", seen, run, section)
 
-    return Check(judge, (run,))
+    return Check(lambda evidence: worst_over_runs([run], lambda _: judge(evidence)), (run,))

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
+from grader.sandbox import pytorch
+
 from . import fonts
 
 if TYPE_CHECKING:  # Most commands read no requirements, and need not load their parser.
@@ -56,11 +58,16 @@ def libraries_for(imported: Collection[str], notebook: bool) -> tuple[str, ...]:
     needed = set(imported)
     if notebook:
         needed.add("pandas")  # Provided code and hidden calls use it too.
+    uses_torch = not needed.isdisjoint(("torch", "torchaudio", "torchvision"))
+    if uses_torch:
+        needed.add("numpy")
     highest = 0
     for number, rung in enumerate(_RUNGS, 1):
         if any(name.partition(".")[0] in needed for name in rung):
             highest = number
     modules = tuple(name for rung in _RUNGS[:highest] for name in rung)
+    if uses_torch:
+        modules += pytorch.MODULES
     return modules + _FOR_NOTEBOOKS if notebook else modules
 
 
@@ -91,6 +98,8 @@ def variables(scratch: Path, seed: int) -> dict[str, str]:
         "PYTHONHASHSEED": str(seed),
         "MALLOC_ARENA_MAX": "1",  # Each further arena would take 64 MB of a run's address space.
         "JOBLIB_MULTIPROCESSING": "0",  # `n_jobs=-1` then works in one process.
+        "TORCHINDUCTOR_CACHE_DIR": str(scratch),  # PyTorch would make a folder of its own, and leave it.
+        "TORCHDYNAMO_DISABLE": "1",  # `torch.compile` then changes nothing, and needs no compiler.
         "MPLBACKEND": "agg",
         "MPLCONFIGDIR": str(font_cache),
     }

@@ -79,10 +79,12 @@ class Calls(Run):
         _check_whole(self.cases)
         if not name:
             name = f"{function}-hidden" if hidden else function
+            if host.hidden:
+                name += f"-{host.name}"
         super().__init__(
             entry=host.entry,
             name=name,
-            hidden=hidden,
+            hidden=hidden or host.hidden,
             limits=host.limits,
             data=(),
             stdin="",
@@ -92,6 +94,15 @@ class Calls(Run):
     def on(self, cases: Iterable[object]) -> "Calls":
         """Return hidden calls of the same function, on other cases."""
         return Calls(self.host, self.function, cases, hidden=True, name=f"{self.name}-hidden", seconds=self.seconds)
+
+    def named(self, name: str) -> "Calls":
+        """Return the same calls under another name."""
+        return self._copy(name=name)
+
+    def repeated(self, times: int) -> "Calls":
+        """Return calls that go through all these cases so many times."""
+        lists = {name: getattr(self, name) * times for name in ("cases", "arguments", "files", "statements")}
+        return self._copy(name=f"{self.name}-repeated", **lists)
 
     @cached_property
     def arguments(self) -> list[tuple[object, ...]]:

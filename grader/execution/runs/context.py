@@ -36,11 +36,19 @@ class RunContext:
 
     def files(self, root: str, folder: str = "") -> dict[str, bytes]:
         """Return the student's files below `root`, with the inputs in `folder` and in place of any copy of them."""
-        given = {**self.inputs, **{data.name: data.read() for data in self.run.data}}
+        return self.with_inputs(self.submission.beside(root), folder)
+
+    def with_inputs(self, files: Mapping[str, bytes], folder: str = "") -> dict[str, bytes]:
+        """Return some of the student's files, with the inputs in `folder` and in place of any copy of them."""
+        own_data = {data.name: data.read() for data in self.run.data}
+        # The run's own data replaces an input in whatever folder that lies, and a copy of it under any name.
+        replaced = {name: own_data[base] for name in self.inputs if (base := posixpath.basename(name)) in own_data}
+        for_copies = {self.inputs[name]: data for name, data in replaced.items() if self.inputs[name].strip()}
+        given = {**self.inputs, **replaced, **own_data}
         in_any_case = {name.lower(): data for name, data in given.items()}
         own = {
-            name: in_any_case.get(posixpath.basename(name).lower(), data)
-            for name, data in self.submission.beside(root).items()
+            name: in_any_case.get(posixpath.basename(name).lower(), for_copies.get(data, data))
+            for name, data in files.items()
             if name.removeprefix(folder).partition("/")[0] not in given and not is_notebook(name)
         }
         return own | {folder + name: data for name, data in given.items()}

@@ -14,6 +14,7 @@ from .code import Statement
 from .data import Data
 from .module import Module
 from .notebook import Notebook
+from .readings import DigestReading, Reading, ShapeReading
 from .report import Report
 from .run import Run
 from .script import Script
@@ -21,7 +22,19 @@ from .scripts import Scripts
 from .suite import Suite
 
 KINDS: dict[str, type[Run]] = {
-    kind.__name__: kind for kind in (Calls, Module, Notebook, Report, Script, Scripts, Suite)
+    kind.__name__: kind
+    for kind in (
+        Calls,
+        DigestReading,
+        Module,
+        Notebook,
+        Reading,
+        Report,
+        Script,
+        Scripts,
+        ShapeReading,
+        Suite,
+    )
 }
 _RECORDS: dict[str, type] = {kind.__name__: kind for kind in (HandoutCell, Limits, Section, Statement)}
 

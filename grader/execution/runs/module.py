@@ -15,14 +15,18 @@ from grader.observation import Ending, Observation, Returned, Step
 from grader.sandbox.runners.functions import LOADING
 from grader.source.definitions import defined_names
 from grader.source.files import root_of, sources
+from grader.source.packages import laid_out, package_of
 
 from .calls import CALLS_IN_ALL, Calls, calls_of, make_calls
 from .context import RunContext
+from .readings import Readings
 from .run import Host, Run
 
 
 class Module(Host):
     """A file of functions, loaded as its language would load it: a Python file is imported.
+
+    An entry such as `nets/dense/net.py` is imported as a module of its package.
 
     `main` is the rubric's name for the function that is named after the file, or that the language takes for the
     file's own.
@@ -38,16 +42,20 @@ class Module(Host):
         watch: Sequence[str] = (),
         limits: Limits | None = None,
         call_seconds: float = CALL_SECONDS,
-        name: str = "module",
+        name: str = "",
         exact_paths: bool = False,
     ) -> None:
         if entry.endswith((".md", ".txt")):
             raise ValueError(f"{entry} is no code. For a written answer, use manual(label, {entry!r})")
+        if package_of(entry):
+            if not all(part.isidentifier() for part in entry.removesuffix(".py").split("/")):
+                raise ValueError(f"{entry} cannot be imported. Write a module of a package as in 'nets/layers.py'")
+            name = name or entry.removesuffix(".py").replace("/", "-")
         self.main = main
         self.call_seconds = call_seconds
         super().__init__(
             entry=entry,
-            name=name,
+            name=name or "module",
             hidden=False,
             limits=limits or Limits(),
             data=(),
@@ -58,6 +66,8 @@ class Module(Host):
 
     @property
     def command(self) -> str:
+        if package_of(self.entry):
+            return f"import {self.entry.removesuffix('.py').removesuffix('/__init__').replace('/', '.')}"
         return f"import {PurePath(self.entry.partition('|')[0]).stem}"
 
     def check_takes_code(self) -> None:
@@ -65,53 +75,74 @@ class Module(Host):
             if not language.takes_code:
                 raise ValueError(f"Code is Python, and cannot call a {language.name} file")
 
+    def check_has_variables(self) -> None:
+        for language in languages_of([self.entry]):
+            if not language.takes_code:
+                raise ValueError(f"the variables of a {language.name} file cannot be read")
+
     def runtime(self, submission: Submission) -> Runtime:
         found = sources(submission, f"{EVERY}*.py" if self._may_be_in_any_file else self.entry)
         return language_of(found[0].file).runtime(found)
 
     def observe(self, context: RunContext) -> dict[Run, Observation]:
         calls = calls_of(context)
-        paths = self._files_to_load(context.submission, calls)
+        readings = Readings(context)
+        paths = self._files_to_load(context.submission, calls, needs_entry=bool(readings.asked))
         if not paths:
             missing = Returned(ending="missing")
             observed: dict[Run, Observation] = {
                 batch: Observation(returned=(missing,) * len(batch.cases)) for batch in calls
             }
             return {self: Observation(), **observed}
-        root = root_of(paths)
-        names = [path.removeprefix(root) for path in paths]
+        if package_of(self.entry):
+            names = [self.entry]
+            own = {
+                name: context.submission.files[path] for name, path in laid_out(context.submission, self.entry).items()
+            }
+        else:
+            root = root_of(paths)
+            names = [path.removeprefix(root) for path in paths]
+            own = context.submission.beside(root)
         language = language_of(names[0])
-        request = {**context.settings, "entry": names[0], "files": names, "main": self.main}
-        job, files = language.job(self, calls, request=request, files=context.files(root), watch=context.watch)
+        request = {
+            **context.settings,
+            "entry": names[0],
+            "files": names,
+            "in_package": bool(package_of(self.entry)),
+            "main": self.main,
+            "functions": [batch.function for batch in calls],
+            "variables": [{"name": name, "after_cell": 0} for name, _ in readings.asked],
+        }
+        job, files = language.job(self, calls, request=request, files=context.with_inputs(own), watch=context.watch)
         public, observed = make_calls(job, calls, context.on(files))
         language.check_started(public)
         loading = next((each for each in public.only(Returned) if each.batch == LOADING), Step(ending=public.ending))
         if loading.ending != "done":
             observed = {batch: _blaming(loading, seen) for batch, seen in observed.items()}
-        return {self: _observation(public, loading, names[0]), **observed}
+        return {self: _observation(public, loading, names[0]), **observed, **readings.observed(public)}
 
     @property
     def _may_be_in_any_file(self) -> bool:
         """Whether a function that the entry lacks is looked for in the student's other files."""
-        return self.entry.endswith(".py") and "|" not in self.entry
+        return self.entry.endswith(".py") and "|" not in self.entry and not package_of(self.entry)
 
-    def _files_to_load(self, submission: Submission, calls: Sequence[Calls]) -> list[str]:
+    def _files_to_load(self, submission: Submission, calls: Sequence[Calls], needs_entry: bool) -> list[str]:
         """Return the files that define the called functions. A script that defines none is not run by importing it."""
         wanted = {batch.function.lower() for batch in calls}
         try:
             entry = submission.locate(self.entry)
         except FileAmbiguous:
-            if not self._may_be_in_any_file:
+            if needs_entry or not self._may_be_in_any_file:
                 raise
             return _files_that_define(wanted, submission)
         own = sources(submission, self.entry)[0]
-        if own.tree is None or self.main:
+        if own.tree is None or self.main or package_of(self.entry):
             return [entry]
         lacking = wanted - defined_names(own.tree)
         if not lacking:
             return [entry]
         others = _files_that_define(lacking, submission)
-        if lacking == wanted:
+        if lacking == wanted and not needs_entry:
             return others
         return list(dict.fromkeys([entry, *others]))
 

@@ -1,6 +1,7 @@
 """A run of a notebook, cell by cell."""
 
 import dataclasses
+import itertools
 import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
@@ -22,7 +23,7 @@ from grader.source.outline import Outline, Section, outline
 
 from .calls import CALLS_IN_ALL, Calls, calls_of, job_with_calls, make_calls
 from .context import RunContext
-from .data import Data
+from .readings import Readings
 from .run import Host, Run
 
 _NOT_A_COMMENT = re.compile(r"(?m)^[ \t]*[^\s#]")
@@ -87,10 +88,6 @@ class Notebook(Host):
             exact_paths=exact_paths,
         )
 
-    def on(self, *data: Data) -> "Notebook":
-        """Return a hidden run of the same notebook with some inputs replaced. It records only small values."""
-        return self._copy(hidden=True, data=data, name="altered")
-
     @property
     def provided_code(self) -> str:
         return self.provided
@@ -123,9 +120,29 @@ class Notebook(Host):
             saved = tuple(Alignment(self.handout, saved).restored())
         cells = [cell for cell in saved if cell.is_code and cell.source.strip()]
         calls = calls_of(context)
-        job = self._job(cells, parts, calls, {**context.settings, "entry": file})
+        readings = Readings(context)
+        variables = [
+            {"name": name, "after_cell": self._last_cell(section, cells, parts)} for name, section in readings.asked
+        ]
+        job = self._job(cells, parts, calls, {**context.settings, "entry": file, "variables": variables})
         public, observed = make_calls(job, calls, context.on(context.files(root)))
-        return {self: _observation(public, cells, parts, file), **observed}
+        return {self: _observation(public, cells, parts, file), **observed, **readings.observed(public)}
+
+    def _last_cell(self, section: str, cells: Sequence[SavedCell], parts: Outline) -> int:
+        """Return the number of the cell with which a section ends, or without one the notebook. 0 is before the first.
+
+        The code of a section whose heading is missing lies before that of the next section.
+        """
+        numbers = [cell.number for cell in cells]
+        if not section:
+            return max(numbers, default=0)
+        own = [number for number in numbers if section in parts.sections_of[number]]
+        if own:
+            return max(set(own) - parts.beyond or own)
+        order = list(self.sections)
+        later = set(order[order.index(section) + 1 :])
+        before = itertools.takewhile(lambda number: later.isdisjoint(parts.sections_of[number]), numbers)
+        return max(before, default=0)
 
     def _job(
         self, cells: Sequence[SavedCell], parts: Outline, calls: Sequence[Calls], request: Mapping[str, object]

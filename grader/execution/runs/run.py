@@ -2,9 +2,11 @@
 
 import copy
 import dataclasses
+import hashlib
+import weakref
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self, TypeVar, cast
 
 from grader.execution.limits import EACH_CALL, Limits
 from grader.execution.runtime import Runtime
@@ -157,5 +159,29 @@ class Host(Run):
     def _attributes_for(self, seconds: Mapping[str, float]) -> dict[str, object]:
         return super()._attributes_for(seconds) | {"call_seconds": seconds[EACH_CALL]}
 
+    def on(self, *data: Data) -> Self:
+        """Return a hidden run of the same work with some inputs replaced. Any check takes it in place of this one."""
+        if not data or not all(isinstance(each, Data) for each in data):
+            raise TypeError("`on` takes the files that change, as in Data('sales.csv', text)")
+        name = f"{self.name}-{short_digest([(each.name, each.read()) for each in data])}"
+        return made_once(self._copy(hidden=True, data=(*self.data, *data), name=name), origin=self)
+
+    def check_has_variables(self) -> None:
+        """Raise `ValueError` unless its variables can be read."""
+
     def check_takes_code(self) -> None:
         """Raise `ValueError` unless cases that are written as `Code` can use its functions."""
+
+
+_Run = TypeVar("_Run", bound=Run)
+_made: weakref.WeakValueDictionary[tuple[Run, str], Run] = weakref.WeakValueDictionary()
+
+
+def made_once(run: _Run, origin: Run) -> _Run:
+    """Return the first run of this name that was derived from `origin`, so that checks which ask alike share one."""
+    return cast(_Run, _made.setdefault((origin, run.name), run))
+
+
+def short_digest(inputs: object) -> str:
+    """Return a few characters for a run's name, which tell its inputs from those of another."""
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:8]

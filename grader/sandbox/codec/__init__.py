@@ -6,7 +6,7 @@ of its type writes and reads. To add a type, write an `Adapter` and give it a ro
 
 from typing import Any
 
-from . import arrays, containers, scalars, tables, times
+from . import arrays, containers, scalars, tables, tensors, times
 from .adapter import MAX_BYTES, MAX_ITEMS, Decoder, Encoder, LimitReached, Registry
 from .arrays import vector_of
 from .stand_ins import Drained, FineDatetime, Listed, Other, Table, TooLarge
@@ -59,6 +59,7 @@ ADAPTERS = Registry(
     arrays.MASKED,
     arrays.MATRIX,
     arrays.ARRAY,
+    tensors.TENSOR,
     tables.FRAME,
     tables.SERIES,
     tables.INDEX,

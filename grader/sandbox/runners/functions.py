@@ -13,6 +13,8 @@ from .. import codec, interpreter, record, timer
 
 LOADING = 2**31
 """The batch under which a module's own run is recorded."""
+room = codec.Room()
+"""For all that the calls return and the named variables hold."""
 
 _MOST_RECORDED = 3000
 _LARGEST_RECORDED = 40_000
@@ -77,6 +79,28 @@ def call_within(seconds: float, name: str, function: Callable[..., Any], args: A
         if limit.used > 0.8 * seconds:  # Or else it was the caller's time that ran out.
             _looping[name] = error
         raise
+
+
+class _Model:
+    """Stands for a fitted model, so that a call of it is a call of its `predict`."""
+
+    def __init__(self, model: Any) -> None:
+        self._model = model
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self._model.predict(*args, **kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._model, name)
+
+
+def callables_in(namespace: dict[str, Any], named: list[str]) -> dict[str, Any]:
+    """Return the functions and classes among some variables, and those fitted models that the rubric has `named`."""
+    found = {name: value for name, value in list(namespace.items()) if callable(value)}
+    for name in named:
+        if name not in found and inspect.getattr_static(namespace.get(name), "predict", None):
+            found[name] = _Model(namespace[name])
+    return found
 
 
 def stop_recording() -> None:

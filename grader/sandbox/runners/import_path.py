@@ -15,6 +15,21 @@ def put_first(folder: Path) -> None:
     sys.path.insert(0, str(folder))
 
 
+def put_package(module: Path) -> None:
+    """Let a module within a package import by any path that works from the project's folder, or from its own."""
+    sys.path.append(str(module.parent))
+    for folder in dict.fromkeys([Path.cwd(), top_of_package(module)]):
+        put_first(folder)
+
+
+def top_of_package(module: Path) -> Path:
+    """Return the folder from which a module is imported: the run's, or `src` if packages lie in that."""
+    source = Path.cwd() / "src"
+    if source in module.parent.parents and not (source / "__init__.py").is_file():
+        return source
+    return Path.cwd()
+
+
 def put_after_standard_library(folder: Path) -> None:
     """Look in the folder before the installed packages only, as Jupyter does."""
     _unload(_modules_in(folder) - sys.stdlib_module_names - _LOADED_AT_START)

@@ -2,6 +2,7 @@
 
 import ast
 import codeop
+import importlib.machinery
 import importlib.util
 import sys
 import types
@@ -12,7 +13,7 @@ from typing import Any
 from .. import interpreter, record, streams, timer
 from ..recorders import errors
 from ..suites.work import stops
-from . import calls, functions, import_path
+from . import calls, functions, import_path, readings
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 # What a statement still gets once the file's time is used up.
@@ -24,19 +25,26 @@ def run(request: dict[str, Any]) -> None:
     timer.start()
     warnings.showwarning = _record_warning
     paths = [Path.cwd() / name for name in request["files"]]
-    for folder in dict.fromkeys(path.parent for path in reversed(paths)):
-        import_path.put_first(folder)
+    if request["in_package"]:
+        import_path.put_package(paths[0])
+    else:
+        for folder in dict.fromkeys(path.parent for path in reversed(paths)):
+            import_path.put_first(folder)
     sys.argv = [request["entry"]]
     record.emit("Begin", step="import")
     # After a try that had to be killed, only the definitions are run.
     loader = _Loader(seconds=0 if "import" in request["skip"] else request["seconds"])
-    callables: dict[str, Any] = {}
     with streams.captured() as output:
-        for path in paths:
-            module = sys.modules.get(path.stem) or loader.load(path)
-            callables = {name: each for name, each in vars(module).items() if callable(each)} | callables
+        if request["in_package"]:
+            modules = [loader.load_with_packages(paths[0])]
+        else:
+            modules = [sys.modules.get(path.stem) or loader.load(path, path.stem) for path in paths]
     record.emit("Returned", batch=functions.LOADING, output=output.text(), **errors.outcome(loader.first_error))
-    stops.at_end(request, module)
+    readings.read(request["variables"], vars(modules[0]))
+    stops.at_end(request, modules[0])
+    callables: dict[str, Any] = {}
+    for module in reversed(modules):
+        callables |= functions.callables_in(vars(module), request["functions"])
     if main := request["main"]:
         callables.setdefault(main, callables.get(paths[0].stem) or _named_like(main, callables))
     calls.make_all(request, {name: each for name, each in callables.items() if each is not None})
@@ -46,6 +54,14 @@ def _named_like(main: str, callables: dict[str, Any]) -> Any:
     return next((each for name, each in callables.items() if name.startswith(f"{main}_")), None)
 
 
+def _namespace_package(folder: Path, name: str) -> types.ModuleType:
+    """Make the package of a folder that has no `__init__.py`."""
+    spec = importlib.machinery.ModuleSpec(name, loader=None, is_package=True)
+    spec.submodule_search_locations = [str(folder)]
+    sys.modules[name] = importlib.util.module_from_spec(spec)
+    return sys.modules[name]
+
+
 class _Loader:
     """Loads files within one allowance of time, and keeps the first error that any of them raised."""
 
@@ -53,11 +69,24 @@ class _Loader:
         self._seconds_left = seconds
         self.first_error: BaseException | None = None
 
-    def load(self, path: Path) -> types.ModuleType:
-        spec = importlib.util.spec_from_file_location(path.stem, path)
-        module = importlib.util.module_from_spec(spec) if spec else types.ModuleType(path.stem)
+    def load_with_packages(self, path: Path) -> types.ModuleType:
+        """Load the packages in which a file lies, from the outermost, and then the file."""
+        top = import_path.top_of_package(path)
+        files = [folder / "__init__.py" for folder in reversed(path.parents) if top in folder.parents]
+        for file in dict.fromkeys([*files, path]):
+            name = ".".join(file.relative_to(top).with_suffix("").parts).removesuffix(".__init__")
+            # A package may have imported its module already.
+            if name not in sys.modules:
+                module = self.load(file, name) if file.is_file() else _namespace_package(file.parent, name)
+                if package := sys.modules.get(name.rpartition(".")[0]):
+                    setattr(package, name.rpartition(".")[2], module)
+        return sys.modules[name]
+
+    def load(self, path: Path, name: str) -> types.ModuleType:
+        spec = importlib.util.spec_from_file_location(name, path)
+        module = importlib.util.module_from_spec(spec) if spec else types.ModuleType(name)
         module.__file__ = str(path)
-        sys.modules[path.stem] = module
+        sys.modules[name] = module
         try:
             tree = ast.parse(path.read_bytes(), path)
         except (SyntaxError, ValueError) as error:

@@ -11,7 +11,7 @@ from .. import record, streams, timer
 from ..recorders import errors, figures, loops
 from ..recorders.variables import snapshot
 from ..suites.work import stops
-from . import calls, functions, import_path, self_checks
+from . import calls, functions, import_path, readings, self_checks
 
 _DEFINED = "_grader_defined"
 
@@ -34,15 +34,17 @@ def run(request: dict[str, Any]) -> None:
     figures.stop_drawing()
     stops.at_end(request, kernel.user_module)
     # A named function is called as last defined, even if its name was reused for a value since.
-    calls.make_all(request, defined | {name: value for name, value in kernel.user_ns.items() if callable(value)})
+    calls.make_all(request, defined | functions.callables_in(kernel.user_ns, request["functions"]))
 
 
 def _run_cells(request: dict[str, Any], kernel: Any) -> None:
     seconds_left = dict(request["seconds"])
+    readings.read(request["variables"], kernel.user_ns)
     for cell in request["cells"]:
         step, sections = f"cell {cell['number']}", cell["sections"]
         if step in request["skip"]:
             record.emit("Cell", number=cell["number"], ending=request["skip"][step])
+            readings.read(request["variables"], kernel.user_ns, after_cell=cell["number"])
             continue
         record.begin_cell(cell["number"])
         record.emit("Begin", step=step)
@@ -54,6 +56,7 @@ def _run_cells(request: dict[str, Any], kernel: Any) -> None:
         figures.flush()
         snapshot(kernel.user_ns, small_only=not request["large_values"])
         record.emit("Cell", number=cell["number"], output=output, **errors.outcome(error))
+        readings.read(request["variables"], kernel.user_ns, after_cell=cell["number"])
         stops.after_cell(request, cell, kernel.user_module)
 
 

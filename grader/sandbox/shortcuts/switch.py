@@ -3,12 +3,12 @@
 import os
 from typing import NoReturn
 
-from .. import record
+from .. import pytorch, record
 
 GAVE_UP = "GaveUpShortcuts"
 """The event that ends the record of a run which must be made again without shortcuts."""
-NEEDED_LIBRARIES = ("IPython", "pypdf")
-"""What the runners themselves use. To load these ahead is no shortcut."""
+NEEDED_LIBRARIES = ("IPython", "pypdf", *pytorch.MODULES)
+"""What the runners themselves use, and what might not fit within a run's memory. To load these ahead is no shortcut."""
 
 _on = False
 _preloaded = False

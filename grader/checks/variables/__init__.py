@@ -1,0 +1,1 @@
+"""Checks of the variables that a notebook or a module sets."""
