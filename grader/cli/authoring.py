@@ -15,18 +15,16 @@ def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="Letters, digits, dashes and underscores.")],
     functions: Annotated[bool, typer.Option("--functions", help="Students write functions, not a script.")] = False,
     notebook: Annotated[bool, typer.Option("--notebook", help="Students write a notebook, not a script.")] = False,
+    pandas: Annotated[bool, typer.Option("--pandas", help="Students set variables in a notebook, from data.")] = False,
 ) -> None:
     """Write a small working assignment, with a sample class, into the current folder."""
     from grader.commands.new import new
 
-    if functions and notebook:
-        raise typer.BadParameter("Choose one of --functions and --notebook.")
-    kind = "script"
-    if functions:
-        kind = "functions"
-    elif notebook:
-        kind = "notebook"
-    raise typer.Exit(new(name, kind))
+    options = {"functions": functions, "notebook": notebook, "pandas": pandas}
+    kinds = [kind for kind, is_given in options.items() if is_given]
+    if len(kinds) > 1:
+        raise typer.BadParameter(f"Choose one of --{kinds[0]} and --{kinds[1]}.")
+    raise typer.Exit(new(name, kinds[0] if kinds else "script"))
 
 
 @app.command()

@@ -24,6 +24,18 @@ def test_a_new_assignment_verifies_grades_and_releases(tmp_path, options, cleo, 
     assert grader("check", cwd=write(kit, all_bytes(folder / "solution"))).returncode == 0
 
 
+def test_the_pandas_lab_verifies_grades_and_releases_without_its_answers(tmp_path):
+    for command in (["new", "lab", "--pandas"], ["verify"], ["grade", "lab", "fixtures/lab/class"]):
+        done = grader(*command, cwd=tmp_path)
+        assert done.returncode == 0, done.stdout + done.stderr
+    graded = Graded(tmp_path / "graded/lab", done)
+    assert [graded.lost(student) for student in ("ada", "ben", "cleo", "dev")] == [set(), set(), {"Q2"}, {"Q1", "Q2"}]
+    kit = released(tmp_path, "lab")
+    assert not [name for name, data in all_bytes(kit).items() if b"Castle" in data]
+    assert grader("check", cwd=kit).returncode == 1
+    assert grader("check", cwd=write(kit, all_bytes(tmp_path / "fixtures/lab/class/ben"))).returncode == 0
+
+
 @pytest.mark.parametrize("name", ["../up", "a b", "", ".git", "kit", "NUL", "x" * 61, "hw\n"])
 def test_a_bad_name_is_refused(tmp_path, name):
     done = grader("new", name, cwd=write(tmp_path / "course", {}))
