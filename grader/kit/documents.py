@@ -24,6 +24,7 @@ _TEMPLATES = {
     ".gitattributes": "gitattributes.jinja",
     ".github/workflows/check.yml": "check.yml.jinja",
     f"{HOME}/test_questions.py": "test_questions.py.jinja",
+    f"{HOME}/checker.py": "checker.py.jinja",
 }
 _TIMES_THE_LIMITS = 8
 _OLDEST_PYTHON = 11
@@ -62,6 +63,7 @@ def documents(assignment: Assignment, manifest: Manifest, pins: str) -> dict[str
         "pack": packing.usage(assignment.archive),
         "programs": programs_for(assignment.files),
         "pins": pins,
+        "has_notebook": any(run.has_cells for run in assignment.runs),
         "python": _python(assignment),
         "minutes": _timeout_minutes(assignment, manifest),
         "home": HOME,
