@@ -237,15 +237,24 @@ def worst_over_runs(runs: Sequence[Run], judge: Callable[[Run], Finding]) -> Fin
         if finding.status == "fail":
             break
     run, worst = min(findings, key=lambda pair: _worst_first(pair[1]))
-    if not run.hidden:
-        return worst
     if worst.status == "pass":
-        return Finding(1)
-    return _withheld(worst, run, *findings[0])
+        return Finding(1) if run.hidden else worst
+    if not worst.case and findings[0][1].status == "pass" and not run.called_function:
+        worst = worst.but(case=run.command)  # It tells this mistake from those that the first run shows.
+    if run.hidden:
+        return _withheld(worst, run, *findings[0])
+    return with_typed_input(worst, run)
+
+
+def with_typed_input(finding: Finding, run: Run) -> Finding:
+    """Add what was typed on a public run to a finding about it."""
+    if not run.stdin or run.command in finding.message:
+        return finding
+    return finding.but(message=f"{finding.message} That is on `{run.command}`.".lstrip())
 
 
 def _withheld(finding: Finding, run: Run, first_run: Run, first: Finding) -> Finding:
-    """Say only the gist of a finding on a hidden run, and move its details to the instructor's note."""
+    """Say only the gist and the line of a finding on a hidden run, and move its details to the instructor's note."""
     if finding.gist:
         gist = finding.gist
     elif finding.credit is None:
@@ -258,12 +267,19 @@ def _withheld(finding: Finding, run: Run, first_run: Run, first: Finding) -> Fin
         example = f"`{first_run.command}`" if first_run.host is first_run else "the example"
         message = f"This is right for {example}, but on a hidden input {gist}."
     details = (f"On `{run.command}`:", finding.message, finding.advice, finding.private)
+    stack = finding.stack[:1]
+    if not stack and not finding.stopped and not first_run.hidden:
+        stack = first.stack  # The line that printed the answer there.
     return Finding(
         finding.credit,
         message,
+        advice=finding.gist_advice,
+        gist=finding.gist,
+        gist_advice=finding.gist_advice,
+        case=finding.case,
         cause="" if finding.stopped else finding.cause,
         library=finding.library,
         option=finding.option,
-        stack=() if first_run.hidden else first.stack,
+        stack=stack,
         private=" ".join(filter(None, details)),
     )

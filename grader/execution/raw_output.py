@@ -18,6 +18,7 @@ from grader.observation import (
     Crash,
     Drift,
     Ending,
+    Exited,
     Figure,
     Looped,
     Observation,
@@ -44,6 +45,7 @@ _decoder = msgspec.json.Decoder(
     | Call
     | Cell
     | Crash
+    | Exited
     | Figure
     | Drift
     | Looped
@@ -129,6 +131,7 @@ class RawOutput:
             status=self.status,
             crash=crashes[0] if crashes else None,
             stopped_at=last[0].stack if last else (),
+            exited_at=next((each.stack for each in self.only(Exited)), ()),
             figures=self.only(Figure),
             calls=self.only(Call),
             prints=self.only(Print),

@@ -166,7 +166,7 @@ def _paragraphs(finding: Finding) -> Iterator[str]:
         seen, expected = (text.before + text.mark + text.after for text in (pair.seen, pair.expected))
         yield f"You {'returned' if pair.returned else 'printed'}:\n{seen}\nExpected:\n{expected}"
     if finding.stack and f"line {(place := finding.stack[0]).line}" not in finding.message.lower():
-        yield f"See line {place.line} of `{place.file}`."
+        yield f"{'Look from' if finding.approximate else 'See'} line {place.line} of `{place.file}`."
 
 
 def _text(paragraphs: Iterable[str]) -> str:

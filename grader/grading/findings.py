@@ -55,6 +55,18 @@ class Findings:
                 runs += check.runs
         return runs
 
+    def reword(self, reworded: Callable[[Question, Check, Finding], Finding]) -> None:
+        """Replace each finding that does not pass with one that says more. Its credit must stay."""
+        for question in self._questions:
+            for check in (*question.superseded, *question.checks):
+                for findings in (self._counted, self._in_self_check):
+                    if findings[check].status in ("fail", "partial", "review"):
+                        findings[check] = reworded(question, check, findings[check])
+
+    def of_public_checks(self) -> list[Finding]:
+        """Return what the public checks find, whether they count or not."""
+        return [self._in_self_check[check] for question in self._questions for check in question.public]
+
     def changed_libraries(self) -> tuple[str, ...]:
         """Name the libraries whose change may have caused a finding."""
         return tuple(sorted({finding.library for finding in self._counted.values() if finding.library}))

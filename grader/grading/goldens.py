@@ -66,6 +66,8 @@ def storable(golden: Observation, pictures: bool = False) -> Observation:
         golden,
         stderr="",
         prints=(),
+        exited_at=(),
+        returned=tuple(replace(each, stack=each.stack[-1:]) for each in golden.returned),
         figures=tuple(replace(each, picture=each.picture if pictures else None, stack=()) for each in golden.figures),
         written={name: head[:4] for name, head in golden.written.items()},
         variables=(),

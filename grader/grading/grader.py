@@ -1,20 +1,19 @@
 """Grade one submission: observe it, judge each check, recognise known mistakes, and add up."""
 
 import functools
-import itertools
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import msgspec
 
 from grader.checks import Check, Evidence, Finding
-from grader.checks.crashes import troubles
 from grader.execution import Observing, Run
 from grader.finding import quoted
 from grader.intake import Submission
 from grader.observation import Observation
 from grader.rubric import Assignment, Mistake, Question
 
+from .explaining import Explainer
 from .findings import Findings
 from .goldens import Goldens
 from .judging import NOT_GRADED, failure, may_build_on
@@ -24,7 +23,7 @@ from .result import Result
 from .scoring import mark_of, totals
 from .time_limits import TimeKeeper
 
-_PROBLEMS_PER_RUN = 10
+_MOST_NOTES = 10
 Observe = Callable[[Run], Observation]
 
 
@@ -36,6 +35,8 @@ class GradedWork:
     submission: Submission
     public: Mapping[Run, Observation]
     """What the public runs did. Hidden runs are not here, so no page can show them."""
+    public_calls: Mapping[Run, Observation] = field(default_factory=dict)
+    """What the rubric's public calls did within those runs."""
 
 
 class Grader:
@@ -74,12 +75,15 @@ class Grader:
         findings = self._judge(evidence, postponed)
         while not seen.confirms(findings.runs_behind_losses()):
             findings = self._judge(evidence, postponed)
-        mistakes = self._matcher.mistakes_in(evidence, findings.losses()) if hints else []
+        mistakes = self._matcher.mistakes_in(evidence, findings.losses()) if hints else {}
+        explainer = Explainer(evidence, seen.observed, public_findings=findings.of_public_checks(), mistakes=mistakes)
+        findings.reword(explainer.explained)
         public = {run: each for run, each in seen.observed.items() if run.host is run and not run.hidden}
-        result = self._result(seen.submission, findings, mistakes)
+        result = self._result(seen.submission, findings, list(mistakes))
         notes = (*result.notes, *_notes_on_paths(seen.observed))
-        result = msgspec.structs.replace(result, problems=_problems(public), notes=notes)
-        return GradedWork(result, seen.submission, public)
+        result = msgspec.structs.replace(result, problems=explainer.problems, notes=notes)
+        calls = {run: each for run, each in seen.observed.items() if run.called_function and not run.hidden}
+        return GradedWork(result, seen.submission, public, calls)
 
     def not_graded(self, student: str, error: Exception) -> GradedWork:
         """Return the result of a student on whose work the grader failed."""
@@ -135,13 +139,5 @@ def _notes_on_paths(observed: Mapping[Run, Observation]) -> list[str]:
     asked_for = {each.given: each.asked for run, seen in observed.items() if not run.hidden for each in seen.redirects}
     return [
         f"There is no {quoted(asked, 160)} here, so your code was given {quoted(given, 160)}. That costs nothing."
-        for given, asked in sorted(asked_for.items())[:_PROBLEMS_PER_RUN]
+        for given, asked in sorted(asked_for.items())[:_MOST_NOTES]
     ]
-
-
-def _problems(public: Mapping[Run, Observation]) -> tuple[Finding, ...]:
-    """Say how the public runs, or their cells, ended early."""
-    problems: list[Finding] = []
-    for run, seen in public.items():
-        problems += itertools.islice(troubles(seen, run), _PROBLEMS_PER_RUN)
-    return tuple(problems)

@@ -15,6 +15,7 @@ from grader.source.dependencies import Block, blocks_used
 from grader.source.files import sources
 
 NOT_GRADED = Finding(None, "The grader failed here, so this is not marked yet. That is no fault of yours.", error=True)
+_HAND_IN = "Hand in that file too. If the deadline has passed, ask your instructor."
 
 
 def judge(question: Question, check: Check, evidence: Evidence) -> Finding:
@@ -29,8 +30,8 @@ def judge(question: Question, check: Check, evidence: Evidence) -> Finding:
             return finding
     except FileMissing as missing:
         if isinstance(question, Rule):  # The missing file already costs its questions.
-            return Finding(1, "Not checked, because the file is missing.")
-        return Finding(0, str(missing), cause=Cause.MISSING_FILE)
+            return Finding(1, "Not checked, because the file is missing.", cause=Cause.MISSING_FILE)
+        return Finding(0, str(missing), advice=_HAND_IN, cause=Cause.MISSING_FILE)
     except FileAmbiguous as ambiguous:
         return Finding(None, str(ambiguous))
     except Exception as error:

@@ -30,24 +30,31 @@ class MistakeMatcher:
                     return other
         return finding
 
-    def mistakes_in(self, evidence: Evidence, losses: Losses) -> list[Mistake]:
-        """Find the mistakes whose every loss the student shares, in the same way.
+    def mistakes_in(self, evidence: Evidence, losses: Losses) -> dict[Mistake, list[Check]]:
+        """Find the mistakes whose every loss the student shares, in the same way, each with the checks that show it.
 
         One that costs only a part of what another costs is left out, since the other explains it.
         """
-        found = [mistake for mistake in self._assignment.mistakes if self._is_made(mistake, evidence, losses)]
-        return [mistake for mistake in found if not any(mistake.costs < other.costs for other in found)]
+        found = {}
+        for mistake in self._assignment.mistakes:
+            if checks := self._checks_showing(mistake, evidence, losses):
+                found[mistake] = checks
+        return {each: found[each] for each in found if not any(each.costs < other.costs for other in found)}
 
-    def _is_made(self, mistake: Mistake, evidence: Evidence, losses: Losses) -> bool:
+    def _checks_showing(self, mistake: Mistake, evidence: Evidence, losses: Losses) -> list[Check]:
+        """Return the checks that the student fails as the mistake does. There are none unless each question has one."""
         lost = {question.id: question for question in losses}
         if not mistake.costs <= lost.keys() or self._follows_from_another_loss(mistake, losses):
-            return False
+            return []
+        checks = []
         for id in sorted(mistake.costs):
             question = lost[id]
             findings = losses[question].items()
-            if not any(self._is_alike(mistake, question, check, finding, evidence) for check, finding in findings):
-                return False
-        return True
+            alike = [check for check, each in findings if self._is_alike(mistake, question, check, each, evidence)]
+            if not alike:
+                return []
+            checks += alike
+        return checks
 
     def _follows_from_another_loss(self, mistake: Mistake, losses: Losses) -> bool:
         """Say whether what looks like the mistake is computed from an answer that is itself wrong."""

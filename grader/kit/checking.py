@@ -1,6 +1,7 @@
 """Run a kit's public checks on a student's work."""
 
 import contextlib
+import dataclasses
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -49,7 +50,7 @@ def self_check(kit: Kit, submission: Submission, python: Environment | None = No
     _, also_missing = required(submission, [name for name in kit.manifest.hand_in if name not in kit.files])
     notes = (*work.result.notes, *also_missing, *other_versions)
     outcome = outcome_of(kit, msgspec.structs.replace(work.result, notes=notes))
-    work = GradedWork(msgspec.structs.replace(work.result, notes=(caveat(kit), *notes)), submission, work.public)
+    work = dataclasses.replace(work, result=msgspec.structs.replace(work.result, notes=(caveat(kit), *notes)))
     return Checked(work, outcome, pages.feedback(work, self_check=True))
 
 

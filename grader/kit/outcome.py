@@ -70,6 +70,8 @@ class Outcome:
             return "The self-check itself failed, which says nothing about your work."
         if not checked:
             return "No question has a public check."
+        if self.stops and not self.status:
+            return "No public check fails, but your code stops early. Fix that: hidden checks may count it."
         passed = sum(verdict.state == "pass" for verdict in checked)
         return f"{passed} of {len(checked)} public checks pass." if self.status else "All public checks pass."
 

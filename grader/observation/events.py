@@ -108,6 +108,10 @@ class Drift(Event, frozen=True, kw_only=True):
     versions: dict[Name, Name] = {}
 
 
+class Exited(Event, frozen=True):
+    """A script called `exit()`."""
+
+
 class Stop(Event, frozen=True):
     """The sandbox ended the run at a limit. The stack is where the code had got to."""
 

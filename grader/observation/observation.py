@@ -19,6 +19,10 @@ class Observation(Plain, frozen=True):
     status: int = 0
     crash: Crash | None = None
     stopped_at: Stack = ()
+    exited_at: Stack = ()
+    """Where a script called `exit()`."""
+    scripts: tuple["Observation", ...] = ()
+    """If several scripts were run, the `entry` of each and how it ended."""
     figures: tuple[Figure, ...] = ()
     calls: tuple[Call, ...] = ()
     prints: tuple[Print, ...] = ()

@@ -13,7 +13,7 @@ from .suites import Tested
 
 
 class Returned(Step, frozen=True):
-    """The outcome of one of the rubric's calls."""
+    """The outcome of one of the rubric's calls. Its stack is the last line that ran, if known, and the definition."""
 
     batch: Index = 0
     value: Any = None

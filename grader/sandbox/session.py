@@ -63,6 +63,7 @@ def _run_once(request: dict[str, Any]) -> int:
     try:
         runner.run(request)
     except SystemExit as leaving:
+        record.emit("Exited", stack=errors.stack_of(leaving))
         status = _exit_status(leaving)
     except BaseException as error:
         reserve.close()

@@ -17,16 +17,21 @@ def explain_exit(seen: Observation, run: Run) -> Finding | None:
     """Return the finding for any answer that a run never reached, or None if the run came to its normal end."""
     if seen.finished:
         return None
-    if finding := _explain_ending("Your program", seen.ending, seen.crash, seen.stopped_at, run.limits, seen.time_out):
+    return _explain_exit("Your program", seen, run)
+
+
+def _explain_exit(who: str, seen: Observation, run: Run) -> Finding:
+    if finding := _explain_ending(who, seen.ending, seen.crash, seen.stopped_at, run.limits, seen.time_out):
         return finding
     if seen.status < 0:
-        return _explain_signal("Your program", f"was ended by {_signal_name(-seen.status)}")
+        return _explain_signal(who, f"was ended by {_signal_name(-seen.status)}")
     if seen.refusals:
         return _explain_caught_refusal(seen.refusals[-1])
-    message = f"Your program exited with status {seen.status}."
+    message = f"{who} exited with status {seen.status}{at_line(seen.exited_at)}."
     if seen.stderr.strip():
         message += f" Its last message was {quoted(seen.stderr.splitlines()[-1], 160)}."
-    return Finding(0, message, advice=f"Try `{run.command}` yourself.", gist="your program stopped early")
+    advice = f"Try `{run.command}` yourself."
+    return Finding(0, message, advice=advice, gist="your program stopped early", stack=seen.exited_at)
 
 
 def explain_step(step: Step, who: str, run: Run) -> Finding | None:
@@ -39,7 +44,8 @@ def explain_step(step: Step, who: str, run: Run) -> Finding | None:
     if step.ending == "signal":
         return _explain_signal(who, "crashed the interpreter")
     message = f"{who} tried to end Python{at_line(stack)}."
-    return Finding(0, message, advice="Remove any `exit()`.", gist="your code ended Python", stack=stack)
+    advice = "Remove any `exit()`."
+    return Finding(0, message, advice=advice, gist="your code ended Python", gist_advice=advice, stack=stack)
 
 
 def explain_cell(cell: Cell, run: Run) -> Finding:
@@ -51,7 +57,10 @@ def explain_cell(cell: Cell, run: Run) -> Finding:
 
 
 def troubles(seen: Observation, run: Run) -> Iterator[Finding]:
-    """Yield a finding for each cell that stopped, or for a script that ended early."""
+    """Yield a finding for each cell that stopped, or for each script that ended early."""
+    if seen.scripts:
+        yield from (_explain_exit(quoted(each.entry), each, run) for each in seen.scripts if not each.finished)
+        return
     if not run.has_cells:
         if early := explain_exit(seen, run):
             yield early
@@ -78,6 +87,9 @@ def stopped(seen: Observation, run: Run) -> Finding | None:
 def unreached(what: str, seen: Observation, run: Run, advice: str, gist: str) -> Finding:
     """Return the finding for something that a run did not produce. It blames the early end, if there was one."""
     if early := explain_exit(seen, run):
+        if seen.scripts:  # Which of them was meant to give the answer is not known.
+            names = " and ".join(quoted(each.entry) for each in seen.scripts if not each.finished)
+            early = early.but(message=f"{names} stopped early, which may be why.", advice=advice, stack=())
         return early.but(message=f"{what} {early.message}", cause=Cause.STOPPED)
     if seen.refusals:
         refusal = _explain_caught_refusal(seen.refusals[-1])
@@ -94,7 +106,7 @@ def _explain_caught_refusal(refusal: Refused) -> Finding:
 
 def _explain_signal(who: str, what: str) -> Finding:
     advice = "The usual cause is a function that calls itself without end, once the limit on recursion is raised."
-    return Finding(0, f"{who} {what}.", advice=advice, gist="your code crashed the interpreter")
+    return Finding(0, f"{who} {what}.", advice=advice, gist="your code crashed the interpreter", gist_advice=advice)
 
 
 def _missing_function(run: Calls) -> Finding:

@@ -7,6 +7,7 @@ from grader.observation import Stack, TimeOut
 
 # Runs are timed by looking at them now and then, so nothing can be said of a shorter time.
 _SHORTEST_KNOWN = 0.2
+_ON_HIDDEN_INPUT = "It may be too slow for a large input, or never end for an unusual one. Check what ends each loop."
 
 
 def explain_limit(who: str, ending: str, stack: Stack, limits: Limits, time_out: TimeOut | None) -> Finding | None:
@@ -22,7 +23,8 @@ def explain_limit(who: str, ending: str, stack: Stack, limits: Limits, time_out:
     if ending not in explanations:
         return None
     what, advice = explanations[ending]
-    return Finding(0, f"{who} {what}{at_line(stack)}.", advice=advice, gist=f"your code {what}", stack=stack)
+    message = f"{who} {what}{at_line(stack)}."
+    return Finding(0, message, advice=advice, gist=f"your code {what}", gist_advice=advice, stack=stack)
 
 
 def _explain_time_out(who: str, stack: Stack, time_out: TimeOut | None, by_the_clock: bool) -> Finding:
@@ -38,7 +40,7 @@ def _explain_time_out(who: str, stack: Stack, time_out: TimeOut | None, by_the_c
         if time_out:
             message += f" {_the_limit(time_out)}"
         advice = "It may be too slow, or it may never end. Try it on a smaller input, and look for repeated work."
-    return Finding(0, message, advice=advice, gist=f"your code {what}", stack=stack)
+    return Finding(0, message, advice=advice, gist=f"your code {what}", gist_advice=_ON_HIDDEN_INPUT, stack=stack)
 
 
 def _the_limit(time_out: TimeOut) -> str:

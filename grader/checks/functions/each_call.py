@@ -54,7 +54,7 @@ def each_call(*runs: Calls, parts: int | None = 1) -> Callable[[Callable[[Answer
             deciding = min(findings, key=lambda finding: (finding.status != "fail", finding.status == "pass"))
             if deciding.status == "pass":
                 return deciding
-            return deciding.but(stack=seen.returned[0].stack)
+            return deciding.but(stack=seen.returned[findings.index(deciding)].stack)
 
         return judge_run
 

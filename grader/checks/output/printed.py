@@ -16,6 +16,7 @@ from grader.observation import Stack
 
 from .follow_through import follow_through, ignores_input
 from .formula import Formula
+from .prompts import noting_prompt
 from .reading import Answer
 from .same_output import side_by_side
 
@@ -73,6 +74,7 @@ def _judge(evidence: Evidence, run: Run, label: str, tolerance: Tolerance, is_mo
     if answer is None or not answer.text.strip():
         advice = f"Print `{label}:` and then the answer."
         finding = unreached(f"{label} was not printed.", evidence.seen(run), run, advice, gist="it is not printed")
+        finding = noting_prompt(finding, label, evidence.seen(run))
         return finding.but(comparison=Comparison(Marked(""), Marked.of(wanted.said), run.command))
     if answer.contradicted:
         message = f"{label} is printed more than once, with different answers."

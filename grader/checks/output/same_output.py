@@ -11,6 +11,8 @@ from grader.compare.tolerance import DEFAULT, Tolerance
 from grader.execution import Run
 from grader.finding import Comparison, Finding, Marked, quoted
 
+from .prompts import noting_prompt
+
 # In a longer line a column is of no use, since the page shows only the part around it.
 _LONGEST_WITH_COLUMN = 300
 
@@ -36,7 +38,8 @@ def _judge(evidence: Evidence, run: Run, tolerance: Tolerance) -> Finding:
     for own, expected in itertools.zip_longest(lines, wanted, fillvalue=None):
         if own is None:
             message = f"The output ends before {quoted(expected or '')}."
-            return unreached(message, seen, run, advice="", gist="the output ends early")
+            finding = unreached(message, seen, run, advice="", gist="the output ends early")
+            return noting_prompt(finding, expected or "", seen)
         number, line = own
         if line == expected:
             continue

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import zlib
 from collections.abc import Sequence
 from pathlib import PurePath
 from typing import ClassVar
@@ -18,6 +19,10 @@ from grader.source.files import root_of, sources
 from .context import RunContext
 from .data import Data
 from .run import Run
+
+_LONGEST_TYPED = 200
+# What `printf` would take for something else, and the backtick, which would end a quotation in a message.
+_FOR_PRINTF = str.maketrans({"\\": r"\\", "%": "%%", "\n": r"\n", "\r": r"\r", "\t": r"\t", "`": r"\140"})
 
 
 class Script(Run):
@@ -44,7 +49,10 @@ class Script(Run):
         if not all(isinstance(arg, str | Data) for arg in args):
             raise TypeError("a script's arguments must be text or Data")
         self.args = tuple(arg.name if isinstance(arg, Data) else arg for arg in args)
-        name = name or "-".join(PurePath(arg).stem for arg in self.args) or entry
+        if not name:
+            name = "-".join(PurePath(arg).stem for arg in self.args) or entry
+            if stdin:  # So that runs which differ only in what is typed need no names.
+                name += f"-{zlib.crc32(stdin.encode(errors='replace')):08x}"
         super().__init__(
             entry=entry,
             name=re.sub(r"[^\w-]", "_", name),
@@ -57,7 +65,8 @@ class Script(Run):
 
     @property
     def command(self) -> str:
-        return shlex.join(["python", self.entry, *self.args])
+        command = shlex.join(["python", self.entry, *self.args])
+        return f"{_typing(self.stdin)} | {command}" if self.stdin else command
 
     def can_lead(self, other: Run) -> bool:
         if self.hidden or not other.hidden or not isinstance(other, Script):
@@ -78,3 +87,13 @@ class Script(Run):
             }
             return observe_sharing(context, job, root, followers)
         return {self: context.on(context.files(root))(job)[0].observation()}
+
+
+def _typing(text: str) -> str:
+    """Return the shell's command that types a text. A long one is cut, and ends in an ellipsis."""
+    if re.fullmatch(r"(?!-[neE])[\w.,+-]{1,60}(?: [\w.,+-]{1,60}){0,9}\n?", text):
+        return f"echo {text.strip()}"
+    if len(text) > _LONGEST_TYPED:
+        text = f"{text[:_LONGEST_TYPED]}…"
+    end_of_options = "-- " if text.startswith("-") else ""
+    return f"printf {end_of_options}{shlex.quote(text.translate(_FOR_PRINTF))}"

@@ -64,7 +64,14 @@ class Scripts(Run):
     def _observe_one(self, context: RunContext, program: Source) -> Observation:
         files = context.files(program.path.removesuffix(program.file), root_of([program.file]))
         job = Job({**context.settings, "kind": "script", "entry": program.file, "args": ()}, self.limits)
-        return context.on(files)(job)[0].observation()
+        return replace(context.on(files)(job)[0].observation(), entry=program.file)
+
+
+def _ending(seen: Observation) -> Observation:
+    """Keep of one script's observation only how it ended."""
+    return Observation(
+        entry=seen.entry, ending=seen.ending, status=seen.status, crash=seen.crash, stopped_at=seen.stopped_at
+    )
 
 
 def _joined(observations: Sequence[Observation]) -> Observation:
@@ -87,5 +94,8 @@ def _joined(observations: Sequence[Observation]) -> Observation:
         used_random=any(each.used_random for each in observations),
         written={name: head for each in observations for name, head in each.written.items()},
         prints=(),
+        entry="",
+        exited_at=(),
+        scripts=tuple(map(_ending, observations)) if len(observations) > 1 else (),
         timing=timing_of({"": max((each.timing.seconds.get("", 0) for each in observations), default=0)}),
     )

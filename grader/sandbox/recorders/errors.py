@@ -38,6 +38,12 @@ def crash(error: BaseException) -> dict[str, Any]:
     }
 
 
+def stack_of(error: BaseException) -> list[record.Place]:
+    """Return the student's lines that an error passed through, innermost first."""
+    lines = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    return record.places(reversed(lines))
+
+
 def _is_raised_on_purpose(error: BaseException) -> bool:
     """Tell whether a `raise` or an `assert` in the work's own files made the error, or passed it on."""
     step = error.__traceback__

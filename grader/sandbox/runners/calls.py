@@ -13,6 +13,7 @@ from typing import Any
 
 from .. import codec, interpreter, record, seeds, streams
 from ..recorders import errors, figures
+from ..recorders.last_line import LastLine
 from ..shortcuts import blank_pictures
 from . import functions
 
@@ -65,7 +66,7 @@ def _make_batch(batch: dict[str, Any], function: Any, namespace: dict[str, Any])
     for case in batch["cases"]:
         record.emit("Begin", step=name)
         statement = case.get("statement")
-        action, place = function, _place(function)
+        action, last_line = function, LastLine(function)
         # The later statements of a `Code` go on with the values and variables of its first.
         if not (statement and statement["before"]):
             arguments = codec.decode(case["arguments"], native=True)
@@ -74,15 +75,17 @@ def _make_batch(batch: dict[str, Any], function: Any, namespace: dict[str, Any])
                 scope |= zip(statement["names"], arguments, strict=True)
         if statement:
             action = functools.partial(_evaluate, statement, scope)
-            place = _place(inspect.getattr_static(function, statement["calls"], None)) or place
+            in_method = LastLine(inspect.getattr_static(function, statement["calls"], None))
+            if in_method.stack:
+                last_line = in_method
         stdout = sys.stdout
         with streams.captured() as output:
-            outcome = _call(name, action, arguments, case, batch["seconds"])
+            outcome = _call(name, last_line.during(action), arguments, case, batch["seconds"])
             streams.flush()
             sys.stdout = stdout  # One call that leaves it redirected must not cost the later ones.
         figures.flush()
         seeds.report_use()
-        record.emit("Returned", batch=batch["number"], stack=place, output=output.text(), **outcome)
+        record.emit("Returned", batch=batch["number"], stack=last_line.stack, output=output.text(), **outcome)
 
 
 def _definitions(namespace: dict[str, Any]) -> dict[str, Any]:
@@ -102,6 +105,7 @@ def _call(
         for file, content in case["files"].items():
             record.work_file(file).write_bytes(base64.b64decode(content))
         interpreter.start_stack_here()
+        interpreter.discount_frames(1)  # That of `LastLine`.
         result = functions.call_within(seconds, name, function, arguments, {})
         # Encoding may run the student's code too, as when the result is a generator.
         value = functions.call_within(seconds, name, _room.encode, [result], {"drain": True})
@@ -111,9 +115,3 @@ def _call(
         return {"value": value, "arguments": functions.call_within(seconds, name, _room.encode, [arguments], {})}
     except BaseException as error:
         return errors.outcome(error)
-
-
-def _place(function: Any) -> list[record.Place]:
-    """Return where a function is defined, if that is in the student's code."""
-    code = getattr(inspect.unwrap(function), "__code__", None)
-    return record.places([(code.co_filename, code.co_firstlineno)]) if code else []

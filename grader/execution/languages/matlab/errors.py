@@ -27,7 +27,8 @@ def explain_error(who: str, crash: Crash, stack: Stack) -> Finding:
         return Finding(0, message, advice=rename, gist="your code opens a file that is not there", stack=crash.stack)
     advice = next((advice for pattern, advice in _IN_MATLAB_TOO.items() if re.search(pattern, crash.message)), None)
     if advice and not crash.raised_in:
-        return Finding(0, message, advice=advice, gist="your code stopped with an error", stack=crash.stack)
+        gist = "your code stopped with an error"
+        return Finding(0, message, advice=advice, gist=gist, gist_advice=advice, stack=crash.stack)
     return Finding(
         None,
         message,

@@ -1,5 +1,7 @@
 """Explain an error that stopped Python code."""
 
+import builtins
+
 from grader.execution.languages.wording import at_line, with_version
 from grader.finding import Finding, quoted
 from grader.observation import Crash, Stack
@@ -14,7 +16,9 @@ ADVICE = {
     "IndentationError": "Python could not read this code, so none of it ran. Line up the indentation there.",
     "TabError": "The file mixes tabs and spaces. Indent with spaces only.",
     "EOFError": "Nobody can type an answer to `input()` while work is graded.",
-    "FileNotFoundError": "Your folders are not here. Use a file's bare name, or the one given in `sys.argv`.",
+    "FileNotFoundError": (
+        "Your folders are not here. If the command names the file, open `sys.argv[1]`; if not, use its bare name."
+    ),
     "IndexError": "An index is past the end. Check lengths, and that counting starts at 0.",
     "KeyError": "There is no such key or column. Check its spelling and case.",
     "TypeError": "A value has the wrong type, or a call has the wrong arguments. Check what goes into that line.",
@@ -26,6 +30,9 @@ ADVICE = {
     "LinAlgError": "The matrix is not square, or has no inverse. Check the order of the product.",
     "PermissionError": "While it is graded, a program can use only its own folder, and no network or other program.",
 }
+_BUILT_IN_ERRORS = {
+    name for name, each in vars(builtins).items() if isinstance(each, type) and issubclass(each, Exception)
+} - {"Exception"}
 
 
 def explain_error(who: str, crash: Crash, stack: Stack) -> Finding:
@@ -47,5 +54,17 @@ def explain_error(who: str, crash: Crash, stack: Stack) -> Finding:
         return Finding(None, message, advice=advice, gist=gist, stack=stack, library=library)
     if reason := grader_fault(crash):
         return Finding(None, message, advice=reason, gist="your code needs what the grader lacks", stack=stack)
-    advice = ADVICE.get(crash.kind, "Run it yourself and read the last lines of the traceback.")
-    return Finding(0, message, advice=advice, gist="your code stopped with an error", stack=stack)
+    kind = _built_in_class(crash)
+    return Finding(
+        0,
+        message,
+        advice=ADVICE.get(crash.kind, "Run it yourself and read the last lines of the traceback."),
+        gist=f"your code stopped with `{kind}`" if kind else "your code stopped with an error",
+        gist_advice=ADVICE.get(kind, "Think which inputs could make that line fail, and try them."),
+        stack=stack,
+    )
+
+
+def _built_in_class(crash: Crash) -> str:
+    """Return the nearest of Python's own classes that the error has. Any other name may spell out a hidden input."""
+    return next((name for name in (crash.kind, *crash.bases) if name in _BUILT_IN_ERRORS), "")
