@@ -107,6 +107,8 @@ class Finding(Plain, frozen=True):
     """What may be said in place of `advice` if the run is hidden. It must not depend on the run's data."""
     hint: str = ""
     """That of the known mistake which explains it."""
+    comment: str = ""
+    """What the instructor wrote for all who failed in this way."""
     approximate: bool = False
     """No line is known to be at fault, so `stack` has the starts of the function or the cells to look in."""
 

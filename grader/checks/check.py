@@ -277,6 +277,7 @@ def _withheld(finding: Finding, run: Run, first_run: Run, first: Finding) -> Fin
         gist=finding.gist,
         gist_advice=finding.gist_advice,
         case=finding.case,
+        outcome=finding.outcome,
         cause="" if finding.stopped else finding.cause,
         library=finding.library,
         option=finding.option,

@@ -85,7 +85,8 @@ def _text(value: Any, steps: Steps | None, room: int) -> str:
         return f"{'Series' if value.names is None else 'DataFrame'}({_text(_head_of(value, room), None, room)})"
     if isinstance(value, np.ndarray):
         if value.dtype.kind in "biufc":
-            return np.array2string(value, precision=6, threshold=60, separator=", ")
+            # Entry by entry, or else one small number would put a whole array into another notation than its partner.
+            return np.array2string(value, threshold=60, separator=", ", formatter={"float_kind": _entry})
         return _text(as_list(value), steps, room)
     if kind in (Kind.SEQUENCE, Kind.SET, Kind.DICT):
         return _bracketed(value, ", ".join(_parts(value, steps, room)))
@@ -98,6 +99,11 @@ def _text(value: Any, steps: Steps | None, room: int) -> str:
     if isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) > _LONGEST_NUMBER:
         return "<a number of over 1,000 digits>"
     return str(value) if isinstance(value, np.generic) else repr(value)
+
+
+def _entry(number: Any) -> str:
+    """Write an array's float as Python would, to eight digits."""
+    return repr(float(f"{number:.8g}"))
 
 
 def _bracketed(container: Any, parts: str) -> str:

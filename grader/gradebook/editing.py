@@ -69,6 +69,15 @@ class Editor:
             raise Refusal("That comment has been deleted meanwhile.")
         self._put_comment(id, question, comment)
 
+    def comment_on_group(self, question: str, group: str, text: str) -> None:
+        """Give a group of wrong answers its one comment. An empty text removes it."""
+        ids = [id for id, comment in self._store.comments(question).items() if comment.group == group]
+        comment = Comment(text, points=0, value=0, group=group) if text else None
+        for id in ids:
+            self._put_comment(id, question, comment)
+        if comment and not ids:
+            self.add_comment(question, comment)
+
     def undo(self, action: int) -> None:
         """Put back what one action replaced. If any of that has been changed again since, refuse."""
         mark_changes, comment_changes = self._history.between(action, action)
@@ -170,6 +179,7 @@ class Editor:
             self.rescored.add(before.student)
 
     def _record_comment(self, id: int, question: str, old: Comment | None, new: Comment | None) -> None:
+        """Write a change to a comment down. If it is a group's, bring the group's pages up to date."""
         self._database.run(
             "INSERT INTO comment_changes VALUES (?, ?, ?, ?, ?)",
             self._begun(),
@@ -178,6 +188,12 @@ class Editor:
             COMMENT.encode_optional(old),
             COMMENT.encode_optional(new),
         )
+        comment = new or old
+        if comment and comment.group:
+            for row in self._store.rows():
+                if any((cell.id, cell.group) == (question, comment.group) for cell in row.cells):
+                    self._store.update_row(self._grade(row.student).record)
+                    self.students.add(row.student)
 
     def _begun(self) -> int:
         """Return the action's id. It enters the history with its first change."""

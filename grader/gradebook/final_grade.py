@@ -1,11 +1,11 @@
 """Join a student's automatic result, hand marks and late penalty into the final grade."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import msgspec
 
+from grader.finding import Cause
 from grader.grading.result import Mark, Result
 from grader.grading.scoring import totals
 from grader.platforms import HandIn, Person
@@ -16,9 +16,7 @@ from .encoding import BASIS, HAND_MARK
 from .hand_marks import Basis, Comment, HandMark, with_hand_mark
 from .records import StudentRecord
 from .rows import GradeCell, GradeRow
-
-_PLACE = re.compile(r" (?:at|on|in) line \d+(?: of `[^`]*`)?")
-_LONGEST_WRONG_ANSWER = 500
+from .wrong_answers import failing_case, with_group_comment, wrong_answer
 
 
 @dataclass(frozen=True)
@@ -32,15 +30,19 @@ class FinalGrade:
     """With the hand marks and the late penalty."""
 
     @classmethod
-    def of(cls, record: StudentRecord, marks: Mapping[str, HandMark], comments: Mapping[int, Comment]) -> "FinalGrade":
+    def of(
+        cls, record: StudentRecord, marks: Mapping[str, HandMark], comments: Mapping[str, Mapping[int, Comment]]
+    ) -> "FinalGrade":
+        """Work the grade out. `comments` has, by question, those of each question that is marked or lost."""
         questions = []
-        for mark in record.automatic.questions:
+        for automatic in record.automatic.questions:
+            mark, own_comments = automatic, comments.get(automatic.id, {})
             if mark.id in marks:
-                questions.append(with_hand_mark(mark, marks[mark.id], Basis.of(record, mark), comments))
-            else:
-                questions.append(mark)
+                mark = with_hand_mark(mark, marks[mark.id], Basis.of(record, mark), own_comments)
+            questions.append(with_group_comment(mark, own_comments.values()))
         score, most, pending = totals(questions)
         penalty = round(record.lateness.penalty(score, most), 2)
+        at_best = sum(mark.score for mark in questions) + pending
         result = msgspec.structs.replace(
             record.automatic,
             questions=tuple(questions),
@@ -48,6 +50,9 @@ class FinalGrade:
             pending=pending,
             late_days=record.lateness.days,
             late_penalty=penalty,
+            late_penalty_at_most=round(
+                record.lateness.penalty(sum(each.score for each in questions) + pending, most), 2
+            ),
             late_message=record.lateness.message,
             name=record.person.name,
         )
@@ -129,6 +134,7 @@ class FinalGrade:
             late_unsettled=self.lateness.unsettled,
             fault=self.fault,
             attention=self._attention(),
+            stopped=self._stopped(),
             mistakes=result.mistakes,
             changed_libraries=result.changed_libraries,
             older_libraries=result.older_libraries,
@@ -147,6 +153,13 @@ class FinalGrade:
         first = next(finding for finding in undecided[0].counted if finding.status == "review")
         return f"{self.flag} {', '.join(self.undecided)}: {first.private or first.message}".lstrip()
 
+    def _stopped(self) -> str:
+        """Say why the work gave no answer to some question: a stop on any run, or a missing file."""
+        losses = [each for mark in self.result.questions if mark.lost for each in mark.counted if each.credit == 0]
+        stops = [each for each in self.result.problems if each.credit == 0 and losses]
+        stops += [each for each in losses if each.stopped or each.gist_advice or each.cause == Cause.MISSING_FILE]
+        return stops[0].message if stops else ""
+
     def _cell(self, mark: Mark) -> GradeCell:
         answer = self.record.answers.get(mark.id, b"")
         marker = self.marks[mark.id].marker if mark.by_hand else ""
@@ -157,19 +170,12 @@ class FinalGrade:
             waits=bool(mark.pending) or mark.undecided or mark.outcome in ("review", "error"),
             by_hand=bool(mark.by_hand),
             doubt=bool(mark.by_hand and mark.by_hand.doubt),
-            wrong=_unexplained(mark),
+            wrong=wrong_answer(mark),
+            case=failing_case(mark),
+            pending=mark.pending,
+            unchecked=mark.unchecked,
             answer=answer,
             version=self.version(mark.id) if answer else b"",
             marker=marker,
             given=mark.by_hand.points if marker and mark.by_hand and not mark.by_hand.overridden else None,
         )
-
-
-def _unexplained(mark: Mark) -> str:
-    """Return what is said of a wrong answer that no known mistake explains, in words that others may share."""
-    if mark.status not in ("fail", "partial") or mark.hints or (mark.by_hand and mark.by_hand.overridden):
-        return ""
-    finding = next(each for each in mark.counted if each.status in ("fail", "partial"))
-    if finding.unanswered:
-        return ""
-    return _PLACE.sub("", f"{finding.message} {finding.private}".strip())[:_LONGEST_WRONG_ANSWER]

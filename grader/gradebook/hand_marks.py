@@ -20,6 +20,8 @@ class Comment(msgspec.Struct, frozen=True):
     points: float
     value: float
     """What the question was worth when the points were set."""
+    group: str = ""
+    """If set, it is no part of any mark: it goes to each answer with this `GradeCell.group`, and has no points."""
 
     def worth(self, value: float) -> float:
         """Return its points, now that the question is worth `value`."""
@@ -89,7 +91,7 @@ def vet(decision: Decision, automatic: Mark, comments: Mapping[int, Comment]) ->
         raise Refusal(f"Give {id} a mark from {low:g} to {high:g}.")
     if decision.points is not None and not low <= decision.points <= high:
         raise Refusal(f"The mark for {id} must be from {low:g} to {high:g}, not {decision.points:g}.")
-    if any(comment not in comments for comment in decision.comments):
+    if any(comment not in comments or comments[comment].group for comment in decision.comments):
         raise Refusal("One of these comments has been deleted meanwhile. Choose again.")
     if max(len(decision.note), len(decision.reason)) > LONGEST_TEXT:
         raise Refusal(f"A comment or a reason may have at most {LONGEST_TEXT:,} characters.")

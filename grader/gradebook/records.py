@@ -68,6 +68,8 @@ class Excerpt(msgspec.Struct, frozen=True):
     file: str
     line: int
     lines: tuple[tuple[int, str], ...]
+    region: str = ""
+    """If no line is known to be at fault, it names where to look, and `line` is only where the excerpt starts."""
 
 
 class Picture(msgspec.Struct, frozen=True):
@@ -76,6 +78,10 @@ class Picture(msgspec.Struct, frozen=True):
     data: bytes
     saved_as: str
     cell: int
+    call: str = ""
+    """The rubric's call that drew it, if the student's own program did not."""
+    redrawn: bool = False
+    """The grader drew it from its data."""
 
 
 class Transcript(msgspec.Struct, frozen=True):
@@ -87,16 +93,23 @@ class Transcript(msgspec.Struct, frozen=True):
     stderr: str
     pictures: list[Picture]
     model_pictures: list[Picture]
+    more_figures: int = 0
+    """How many figures have no picture."""
 
 
 class FeedbackView(msgspec.Struct, frozen=True):
-    """What a student's page shows beside their result. Nothing in it comes from a hidden run."""
+    """What a student's page shows beside their result. Of a hidden run it has no more than a line number."""
 
     transcripts: list[Transcript]
     excerpts: list[Excerpt]
+    markdown: bool = False
+    """Whether the written answers are Markdown, as a notebook's are."""
+    code_endings: tuple[str, ...] = ()
+    """The lines of code in which some of them end."""
 
-    def excerpt(self, place: Place) -> Excerpt | None:
-        return next((each for each in self.excerpts if (each.file, each.line) == (place.file, place.line)), None)
+    def excerpt(self, place: Place, approximate: bool = False) -> Excerpt | None:
+        wanted = place.file, place.line, approximate
+        return next((each for each in self.excerpts if (each.file, each.line, bool(each.region)) == wanted), None)
 
 
 class CodeCell(msgspec.Struct, frozen=True):

@@ -29,6 +29,16 @@ class GradeCell(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     """Who gave the mark by hand. Format 1 did not say."""
     given: float | None
     """The points that `marker` gave of those that waited. None for an override."""
+    pending: float = 0
+    unchecked: bool = False
+    """It is a rule, and there was no file to check."""
+    case: str = ""
+    """The smallest input that fails, and what came of it, if no known mistake explains that."""
+
+    @property
+    def group(self) -> str:
+        """What the students who are wrong in the same way share. Empty if this answer is in no such group."""
+        return self.case or self.wrong
 
 
 class GradeRow(msgspec.Struct, frozen=True, kw_only=True, gc=False):
@@ -47,6 +57,8 @@ class GradeRow(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     fault: str
     attention: str
     """What a person must look at, beyond the questions that are always marked by hand."""
+    stopped: str = ""
+    """Why the work gave no answers: it crashed, ran out of time, or lacks a file."""
     mistakes: tuple[str, ...]
     changed_libraries: tuple[str, ...]
     older_libraries: str

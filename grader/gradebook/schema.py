@@ -101,6 +101,7 @@ class Finding(Sparse):
     missed: tuple[str, ...] = ()
     gist_advice: str = ""
     hint: str = ""
+    comment: str = ""
     approximate: bool = False
 
 
@@ -148,6 +149,7 @@ class Result(Whole, kw_only=True):
     pending: float
     late_days: int | None = None
     late_penalty: float = 0
+    late_penalty_at_most: float = 0
     late_message: str = ""
     data: str
     questions: tuple[Mark, ...]
@@ -255,6 +257,9 @@ class GradeCell(Sparse):
     version: bytes = b""
     marker: str = ""
     given: float | None = None
+    pending: float = 0
+    unchecked: bool = False
+    case: str = ""
 
 
 class GradeRow(Sparse):
@@ -271,6 +276,7 @@ class GradeRow(Sparse):
     late_unsettled: bool = False
     fault: str = ""
     attention: str = ""
+    stopped: str = ""
     mistakes: tuple[str, ...] = ()
     changed_libraries: tuple[str, ...] = ()
     older_libraries: str = ""
@@ -284,12 +290,15 @@ class Excerpt(Sparse):
     file: str
     line: int
     lines: tuple[tuple[int, str], ...]
+    region: str = ""
 
 
 class Picture(Sparse):
     data: bytes
     saved_as: str
     cell: int
+    call: str = ""
+    redrawn: bool = False
 
 
 class Transcript(Sparse):
@@ -298,11 +307,14 @@ class Transcript(Sparse):
     stderr: str
     pictures: list[Picture]
     model_pictures: list[Picture]
+    more_figures: int = 0
 
 
 class FeedbackView(Sparse):
     transcripts: list[Transcript]
     excerpts: list[Excerpt]
+    markdown: bool = False
+    code_endings: tuple[str, ...] = ()
 
 
 class CodeCell(Sparse):
@@ -347,6 +359,7 @@ class Comment(Sparse):
     text: str
     points: float
     value: float
+    group: str = ""
 
 
 class Shares(Sparse):

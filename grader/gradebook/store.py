@@ -228,6 +228,12 @@ class Store:
         query = "SELECT id, value FROM comments WHERE question = coalesce(?, question) ORDER BY id"
         return {id: COMMENT.decode(value) for id, value in self.database.run(query, question)}
 
+    def group_comments(self) -> dict[tuple[str, str], str]:
+        """Return the comments on groups of wrong answers, by question and group."""
+        rows = self.database.run("SELECT question, value FROM comments ORDER BY id")
+        comments = ((question, COMMENT.decode(value)) for question, value in rows)
+        return {(question, comment.group): comment.text for question, comment in comments if comment.group}
+
     def shares(self) -> Shares | None:
         """Return how the work is shared among markers, if it is."""
         return SHARES.decode_optional(self.database.value("SELECT value FROM shares"))
@@ -241,8 +247,9 @@ class Store:
     def _final_grade(self, record: StudentRecord) -> FinalGrade:
         rows = self.database.run("SELECT question, value FROM marks WHERE student = ?", record.automatic.student)
         marks = {question: HAND_MARK.decode(value) for question, value in rows}
-        commented = any(hand.decision.comments for hand in marks.values())
-        return FinalGrade.of(record, marks, self.comments() if commented else {})
+        commented = {question for question, hand in marks.items() if hand.decision.comments}
+        commented.update(mark.id for mark in record.automatic.questions if mark.status in ("fail", "partial"))
+        return FinalGrade.of(record, marks, {question: self.comments(question) for question in commented})
 
     def _record(self, student: str) -> bytes:
         return self.database.value("SELECT value FROM records WHERE student = ?", student) or b""

@@ -4,7 +4,7 @@ from typing import Literal
 
 import msgspec
 
-from grader.finding import Finding, Status
+from grader.finding import Cause, Finding, Status
 
 FORMAT = 1
 
@@ -92,6 +92,12 @@ class Mark(msgspec.Struct, frozen=True):
         return bool(self.counted) and all(finding.stopped for finding in self.counted)
 
     @property
+    def unchecked(self) -> bool:
+        """Whether this is a rule that costs nothing only because there is no file to check."""
+        missing = (finding.credit == 1 and finding.cause == Cause.MISSING_FILE for finding in self.counted)
+        return bool(self.counted) and not self.by_hand and all(missing)
+
+    @property
     def undecided(self) -> bool:
         """Whether a person is needed for more than the parts that are always marked by hand."""
         waiting = (part.points and not part.manual and part.finding.status == "review" for part in self.findings)
@@ -109,6 +115,8 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     late_days: int | None = None
     late_penalty: float = 0
     """Already taken off `score`."""
+    late_penalty_at_most: float = 0
+    """What it becomes if all the points that wait are given."""
     late_message: str = ""
     data: str
     questions: tuple[Mark, ...]
@@ -127,6 +135,12 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def before_penalty(self) -> float:
         return round(self.score + self.late_penalty, 2)
+
+    @property
+    def reachable(self) -> float:
+        """The score if all the points that wait are given."""
+        earned = sum(mark.score for mark in self.questions) + self.pending
+        return max(round(earned - self.late_penalty_at_most, 2), 0.0)
 
     def question(self, id: str) -> Mark | None:
         return next((mark for mark in self.questions if mark.id == id), None)

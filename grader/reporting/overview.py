@@ -3,13 +3,14 @@
 import math
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
 
 from grader.gradebook import GradeRow
 from grader.gradebook.records import AssignmentRecord, QuestionRecord
+from grader.gradebook.rows import GradeCell
 from grader.gradebook.shares import Shares
 
 from .marker_progress import MarkerProgress
@@ -25,22 +26,73 @@ class Rate:
     outcomes: Counter[str] = field(default_factory=Counter)
     """An answer of which any part waits for a person counts as `review`."""
     total: float = 0
+    checked: Counter[str] = field(default_factory=Counter)
+    """The outcome of what is decided of each answer. Only an answer of which nothing is counts as `review`."""
+    earned: float = 0
+    out_of: float = 0
+    """The points that are decided, of which those are `earned`."""
+
+    def add(self, cell: GradeCell) -> None:
+        if cell.unchecked:
+            return
+        if cell.waits:
+            self.outcomes["review"] += 1
+        else:
+            self.outcomes[cell.outcome] += 1
+            self.total += cell.score
+        if cell.outcome in ("review", "error"):
+            self.checked["review"] += 1
+        else:
+            self.checked[cell.outcome] += 1
+            self.earned += cell.score
+            self.out_of += self.question.value - cell.pending
 
     @property
     def decided(self) -> int:
+        """How many answers are wholly decided."""
         return self.outcomes.total() - self.outcomes["review"]
 
     @property
     def percent(self) -> int:
-        """The percentage of decided answers that pass. Only all is 100, and only none is 0."""
-        share = self.outcomes["pass"] / self.decided
-        if share in (0, 1):
-            return round(100 * share)
-        return min(max(round(100 * share), 1), 99)
+        """The percentage of those that pass."""
+        return _percent(self.outcomes["pass"] / self.decided)
 
     @property
     def mean(self) -> float:
         return self.total / self.decided
+
+    @property
+    def judged(self) -> int:
+        """How many answers are decided at least in part."""
+        return self.checked.total() - self.checked["review"]
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether those are most of the class. The first few to be decided are mostly the missing ones."""
+        return 2 * self.judged > self.checked.total()
+
+    @property
+    def percent_so_far(self) -> int:
+        """The percentage of them that have lost nothing."""
+        return _percent(self.checked["pass"] / self.judged)
+
+
+def _percent(share: float) -> int:
+    """Round a share. Only all is 100, and only none is 0."""
+    if share in (0, 1):
+        return round(100 * share)
+    return min(max(round(100 * share), 1), 99)
+
+
+@dataclass(frozen=True)
+class Group:
+    """Students who fail one question in the same way, which no known mistake explains."""
+
+    question: str
+    key: str
+    """Their smallest failing input and what comes of it, or else what is said of their answer."""
+    students: Sequence[str]
+    comment: str
 
 
 @dataclass(frozen=True)
@@ -56,10 +108,17 @@ class Overview:
     """The figures of a class. A course's own `class.html` may use them, so their names stay."""
 
     def __init__(
-        self, course: AssignmentRecord, rows: Iterable[GradeRow], departed: Sequence[str], shares: Shares | None = None
+        self,
+        course: AssignmentRecord,
+        rows: Iterable[GradeRow],
+        departed: Sequence[str],
+        shares: Shares | None = None,
+        comments: Mapping[tuple[str, str], str] | None = None,
     ) -> None:
         self.course = course
         self.departed = departed
+        self.comments = comments or {}
+        """The instructor's on groups of wrong answers, by question and group."""
         self.marking = MarkerProgress(shares)
         self.most = round(sum(question.value for question in course.questions if not question.rule), 2)
         self.count = 0
@@ -71,6 +130,7 @@ class Overview:
         self.scores: list[float] = []
         self.attention: list[GradeRow] = []
         self.unsettled: list[GradeRow] = []
+        self.stopped: list[GradeRow] = []
         self.rates = {question.id: Rate(question) for question in course.questions}
         self._mistakes: defaultdict[str, list[str]] = defaultdict(list)
         self._wrong: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
@@ -94,6 +154,8 @@ class Overview:
             self.attention.append(msgspec.structs.replace(row, cells=()))
         if row.late_unsettled:
             self.unsettled.append(msgspec.structs.replace(row, cells=()))
+        if row.stopped:
+            self.stopped.append(msgspec.structs.replace(row, cells=()))
         if row.graded:
             self.scores.append(row.score)
         if row.older_libraries:
@@ -104,14 +166,10 @@ class Overview:
         for name in row.mistakes:
             self._mistakes[name].append(row.student)
         for cell in row.cells:
-            rate = self.rates.get(cell.id)
-            if rate and cell.waits:
-                rate.outcomes["review"] += 1
-            elif rate:
-                rate.outcomes[cell.outcome] += 1
-                rate.total += cell.score
-            if cell.wrong:
-                self._wrong[cell.id, cell.wrong].append(row.student)
+            if cell.id in self.rates:
+                self.rates[cell.id].add(cell)
+            if cell.group:
+                self._wrong[cell.id, cell.group].append(row.student)
 
     @property
     def median(self) -> float:
@@ -148,6 +206,23 @@ class Overview:
     def mistakes(self) -> list[tuple[str, list[str]]]:
         """Each known mistake and who made it, the most common first."""
         return sorted(self._mistakes.items(), key=lambda pair: (-len(pair[1]), pair[0]))
+
+    @property
+    def hardest(self) -> Rate | None:
+        """The question that has lost the largest share of its decided points, if any has lost some."""
+        rates = [rate for rate in self.rates.values() if rate.is_telling and not rate.question.rule]
+        lost = [rate for rate in rates if rate.earned < rate.out_of - 0.005]
+        return min(lost, key=lambda rate: rate.earned / rate.out_of, default=None)
+
+    @property
+    def groups(self) -> list[Group]:
+        """The groups of wrong answers that have two students or a comment, largest first."""
+        groups = [
+            Group(question, key, students, comment=self.comments.get((question, key), ""))
+            for (question, key), students in self._wrong.items()
+        ]
+        kept = [group for group in groups if len(group.students) > 1 or group.comment]
+        return sorted(kept, key=lambda group: -len(group.students))
 
     @property
     def shared(self) -> list[Shared]:

@@ -1,19 +1,20 @@
 """Lift out of graded work what its pages show, so that they can be made again without the work."""
 
-import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from grader.execution import Run
+from grader.checks.functions.spelling import spelled
+from grader.execution import Calls, Run
 from grader.execution.languages import language_of
 from grader.gradebook.digests import digest
-from grader.gradebook.records import CodeCell, Excerpt, FeedbackView, MarkerView, PageData, Picture, Transcript
+from grader.gradebook.records import CodeCell, FeedbackView, MarkerView, PageData, Picture, Transcript
 from grader.grading import GradedWork
-from grader.observation import Observation, Place, drawing_type
-from grader.source.files import cells_of, lines_of
+from grader.observation import Figure, Observation, drawing_type
+from grader.source.files import cells_of
 
+from .excerpts import excerpts
 from .redrawing import redrawn
+from .written import ending_in_code
 
-_AROUND = 2
 _PICTURES = 24
 _REDRAWN = 4
 _TEXT = 6000
@@ -26,7 +27,15 @@ def page_data_of(work: GradedWork, golden: Callable[[Run], Observation]) -> Page
 
 
 def feedback_view(work: GradedWork, golden: Callable[[Run], Observation]) -> FeedbackView:
-    return FeedbackView(list(_transcripts(work, golden)), list(_excerpts(work)))
+    """Gather what the student's page shows."""
+    code = {line.strip() for cell in _cells(work) for line in cell.source.split("\n")}
+    written = [finding.prose for mark in work.result.questions for finding in mark.counted if finding.prose]
+    return FeedbackView(
+        transcripts=list(_transcripts(work, golden)),
+        excerpts=excerpts(work),
+        markdown=any(run.has_cells for run in work.public),
+        code_endings=tuple(filter(None, (ending_in_code(text, code) for text in written))),
+    )
 
 
 def figures_for(question: str, pages: PageData) -> list[Picture]:
@@ -59,47 +68,48 @@ def _transcripts(work: GradedWork, golden: Callable[[Run], Observation]) -> Iter
     for run, seen in work.public.items():
         if not run.runs_code:
             continue
-        # The reference's figures would give away a notebook's answers, which are on the same data for everyone.
-        model = _pictures(golden(run)) if run.is_example else []
-        pictures = _pictures(seen) if language_of(seen.entry).draws_figures else _redrawings(seen)
-        yield Transcript(run.command if run.is_example else "", _cut(seen.stdout), _cut(seen.stderr), pictures, model)
+        figures = _each_once(seen)
+        pictures = _pictures(figures, _calls_by_figure(work, run), redraw=not language_of(seen.entry).draws_figures)
+        yield Transcript(
+            command=run.command if run.is_example else "",
+            stdout=_cut(seen.stdout),
+            stderr=_cut(seen.stderr),
+            pictures=pictures,
+            # The reference's figures would give away a notebook's answers, which are on the same data for everyone.
+            model_pictures=_pictures(_each_once(golden(run)), {}, redraw=False) if run.is_example else [],
+            more_figures=len(figures) - len(pictures),
+        )
 
 
 def _cut(text: str) -> str:
     return text if len(text) <= _TEXT else f"{text[:_TEXT]}\n[… and more]"
 
 
-def _pictures(observation: Observation) -> list[Picture]:
-    """Return each figure once: as it was saved, or else at its end."""
+def _each_once(observation: Observation) -> list[Figure]:
+    """Return each figure as it was saved, or else at its end."""
     saved = {figure.number for figure in observation.figures if figure.saved_as is not None and figure.axes}
-    return [
-        Picture(figure.picture, figure.saved_as or "", figure.cell)
-        for figure in observation.figures
-        if figure.picture and drawing_type(figure.picture)
-        if figure.saved_as is not None or figure.number not in saved
-    ][:_PICTURES]
+    return [figure for figure in observation.figures if figure.saved_as is not None or figure.number not in saved]
 
 
-def _redrawings(observation: Observation) -> list[Picture]:
-    drawings = (redrawn(figure.axes) for figure in observation.figures[:_REDRAWN])
-    return [Picture(data, "", 0) for data in drawings if data]
+def _calls_by_figure(work: GradedWork, host: Run) -> dict[Figure, str]:
+    """Name the rubric's call that drew each figure. Such a figure shows the rubric's data, and not the student's."""
+    calls = {}
+    for run, seen in work.public_calls.items():
+        # A call without arguments draws what the student's own program does.
+        if run.host is host and seen.figures and isinstance(run, Calls) and any(run.arguments):
+            call = spelled(run, 0) if len(run.cases) == 1 else f"{run.function}(…)"
+            calls.update(dict.fromkeys(seen.figures, call))
+    return calls
 
 
-def _excerpts(work: GradedWork) -> Iterator[Excerpt]:
-    """Yield the student's code around each place that a finding names."""
-
-    @functools.cache
-    def lines_in(file: str) -> list[str]:
-        return next(filter(None, (lines_of(work.submission, run.entry, file) for run in work.public)), [])
-
-    findings = [*work.result.problems, *(each for mark in work.result.questions for each in mark.counted)]
-    places: dict[Place, None] = dict.fromkeys(each.stack[0] for each in findings if each.stack and each.credit != 1)
-    for place in places:
-        lines = lines_in(place.file)
-        if 0 < place.line <= len(lines):
-            numbers = range(max(1, place.line - _AROUND), min(len(lines), place.line + _AROUND) + 1)
-            kept = [number for number in numbers if lines[number - 1].strip()] or [place.line]
-            yield Excerpt(place.file, place.line, tuple((n, lines[n - 1][:240]) for n in range(kept[0], kept[-1] + 1)))
+def _pictures(figures: Sequence[Figure], calls: Mapping[Figure, str], redraw: bool) -> list[Picture]:
+    pictures = []
+    for figure in figures[:_REDRAWN] if redraw else figures:
+        data = redrawn(figure.axes) if redraw else figure.picture
+        if data and drawing_type(data):
+            call = calls.get(figure, "") if calls else ""
+            pictures.append(Picture(data, figure.saved_as or "", figure.cell, call=call, redrawn=redraw))
+    return pictures[:_PICTURES]
 
 
 def _cells(work: GradedWork) -> Iterator[CodeCell]:

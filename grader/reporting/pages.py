@@ -10,20 +10,23 @@ from importlib.resources import files
 from urllib.parse import quote
 
 import jinja2
+import msgspec
 import webencodings
 from markupsafe import Markup, escape
 
 from grader.execution import Run
+from grader.finding import Finding
 from grader.gradebook import GradeRow
 from grader.gradebook.records import Excerpt, FeedbackView
-from grader.grading import GradedWork, Mark, Result
+from grader.grading import GradedWork, Result
+from grader.grading.result import Part
 from grader.observation import Observation, drawing_type
 from grader.rubric import Assignment, RubricError
 
-from . import page_data
-from .feedback import fixes
+from . import feedback, page_data
 from .overview import Overview
 from .text import inert, points, signed
+from .written import typeset_comment, written_answer
 
 _TEMPLATES = (".html", ".css", ".js", ".jinja", ".svg", ".txt")
 
@@ -54,7 +57,12 @@ def environment(own: Mapping[str, str]) -> jinja2.Environment:
     # Most marks are the same for most of a class, and a macro's call is what takes the time.
     made.globals["remembered"] = functools.lru_cache(maxsize=256)(operator.call)
     made.filters.update(
-        points=points, signed=signed, sentence=_sentence, uri=_uri, path=lambda name: quote(name, safe="")
+        points=points,
+        signed=signed,
+        sentence=_sentence,
+        typeset=typeset_comment,
+        uri=_uri,
+        path=lambda name: quote(name, safe=""),
     )
     return made
 
@@ -72,18 +80,23 @@ class Templates:
                 self._environment.get_template(name)
 
     def feedback(self, result: Result, shown: FeedbackView, self_check: bool = False) -> str:
-        def excerpts_of(mark: Mark) -> tuple[Excerpt | None, ...]:
-            return tuple(shown.excerpt(each.stack[0]) if each.stack else None for each in mark.counted)
+        def excerpt_of(finding: Finding) -> Excerpt | None:
+            return shown.excerpt(finding.stack[0], finding.approximate) if finding.stack else None
 
-        result = result.for_student()
+        result = _with_answers_typeset(result.for_student(), shown)
+        faults = feedback.fixes(result, in_order=self_check)
+        problems, others = feedback.with_problems(result, faults)
         with _explained():
             return self._environment.get_template("feedback.html").render(
                 title=self._title,
                 result=result,
-                fixes=fixes(result),
+                fixes=faults[: feedback.SHOWN],
+                first=[*problems, *others[: feedback.SHOWN]],
+                later=others[feedback.SHOWN :],
                 transcripts=shown.transcripts,
                 excerpt=shown.excerpt,
-                excerpts_of=excerpts_of,
+                excerpt_of=excerpt_of,
+                excerpts_of=lambda mark: tuple(map(excerpt_of, mark.counted)),
                 self_check=self_check,
             )
 
@@ -91,6 +104,22 @@ class Templates:
         with _explained():
             page = self._environment.get_template("class.html")
             yield from page.generate(title=self._title, overview=overview, rows=rows)
+
+
+def _with_answers_typeset(result: Result, shown: FeedbackView) -> Result:
+    """Put HTML in place of each written answer, so that a course's own template shows it typeset too."""
+    replace = msgspec.structs.replace
+
+    def typeset(part: Part) -> Part:
+        text = part.finding.prose
+        if not text:
+            return part
+        last = text.rpartition("\n\n")[2]
+        html = written_answer(text, shown.markdown, code=last if last in shown.code_endings else "")
+        return replace(part, finding=part.finding.but(prose=html))
+
+    marks = (replace(mark, findings=tuple(map(typeset, mark.findings))) for mark in result.questions)
+    return replace(result, questions=tuple(marks))
 
 
 @contextlib.contextmanager

@@ -43,7 +43,9 @@ class Publisher:
         for student in store.stale():
             self.student(student)
         with filelock.FileLock(store.folder / ".class.lock"):
-            overview = Overview(store.assignment, store.rows(), store.departed(), store.shares())
+            overview = Overview(
+                store.assignment, store.rows(), store.departed(), store.shares(), store.group_comments()
+            )
             ids = [question.id for question in overview.course.questions]
             write_whole(store.folder / "index.html", self._templates.overview(overview, store.rows()))
             write_whole(store.folder / "grades.csv", grades_csv(ids, store.rows()))

@@ -13,10 +13,11 @@ from werkzeug.exceptions import Forbidden, HTTPException
 from grader.gradebook import Store
 from grader.gradebook.errors import Conflict
 from grader.refusal import Refusal
+from grader.reporting.overview import Overview
 from grader.reporting.pages import environment
 
 from .access import Access, Marker
-from .edits import CommentRequest, Edits, MarkRequest, UndoRequest
+from .edits import CommentRequest, Edits, GroupCommentRequest, MarkRequest, UndoRequest
 from .files import media_type
 from .queues import Queues
 from .views import Views
@@ -46,7 +47,7 @@ def application(store: Store, edits: Edits, access: Access, hide_names: bool) ->
         if not _LOOPBACK.fullmatch(host) or request.headers.get("Origin", f"http://{host}") != f"http://{host}":
             raise Forbidden("This server answers only its own page, at 127.0.0.1.")
         if request.endpoint not in ("content", "report"):  # Those have keys of their own.
-            token = _asked("token") if request.endpoint == "page" else request.headers.get("X-Token", "")
+            token = _asked("token") if request.endpoint in ("page", "groups") else request.headers.get("X-Token", "")
             flask.g.marker = access.marker(token)
             if not flask.g.marker:
                 raise Forbidden(_NOT_ADMITTED)
@@ -59,8 +60,21 @@ def application(store: Store, edits: Edits, access: Access, hide_names: bool) ->
     def page() -> flask.Response:
         nonce = secrets.token_urlsafe()
         html = shell.render(
-            title=store.assignment.title, nonce=nonce, reports=views.reports, hide_names=hide_names, marker=_marker()
+            title=store.assignment.title,
+            nonce=nonce,
+            reports=views.reports,
+            hide_names=hide_names,
+            marker=_marker(),
+            token=_asked("token"),
         )
+        return flask.Response(html, headers={"Content-Security-Policy": _PAGE_POLICY.format(nonce)})
+
+    @app.get("/groups")
+    def groups() -> flask.Response:
+        nonce = secrets.token_urlsafe()
+        overview = Overview(store.assignment, store.rows(), departed=(), comments=store.group_comments())
+        template = environment({}).get_template("review/groups.html")
+        html = template.render(title=store.assignment.title, nonce=nonce, reports=views.reports, groups=overview.groups)
         return flask.Response(html, headers={"Content-Security-Policy": _PAGE_POLICY.format(nonce)})
 
     @app.get("/api/queue")
@@ -91,6 +105,10 @@ def application(store: Store, edits: Edits, access: Access, hide_names: bool) ->
     @app.post("/api/comment")
     def comment() -> flask.Response:
         return _json(edits.comment(_marker().name, _body(CommentRequest)))
+
+    @app.post("/api/group-comment")
+    def group_comment() -> flask.Response:
+        return _json(edits.group_comment(_marker().name, _body(GroupCommentRequest)))
 
     @app.post("/api/undo")
     def undo() -> flask.Response:

@@ -58,4 +58,8 @@ def _wording_after(action: int, changes: Sequence[CommentChange]) -> Comment | N
 
 
 def _worded(comment: Comment | None) -> str:
-    return f"“{comment.text}” ({signed(comment.points)})" if comment else "no comment"
+    if not comment:
+        return "no comment"
+    if comment.group:
+        return f"“{comment.text}” for the group: {comment.group}"
+    return f"“{comment.text}” ({signed(comment.points)})"

@@ -45,6 +45,16 @@ class CommentRequest(msgspec.Struct):
     was: Wording | None = None
 
 
+class GroupCommentRequest(msgspec.Struct):
+    """The one comment on a group of wrong answers."""
+
+    question: str
+    group: Annotated[str, msgspec.Meta(min_length=1)]
+    text: Annotated[str, msgspec.Meta(max_length=LONGEST_TEXT)]
+    """Empty removes it."""
+    was: str
+
+
 class UndoRequest(msgspec.Struct):
     action: int
 
@@ -107,6 +117,15 @@ class Edits:
                 id = editor.add_comment(question, comment)
         return self._done(editor, comment=id)
 
+    def group_comment(self, marker: str, request: GroupCommentRequest) -> Done:
+        with editing(self._store, marker, "page") as editor:
+            self._value(request.question)
+            now = self._store.group_comments().get((request.question, request.group), "")
+            if now != request.was.strip():
+                raise Conflict(f"The comment was changed meanwhile to “{now}”. Yours is not saved. Reload the page.")
+            editor.comment_on_group(request.question, request.group, request.text.strip())
+        return self._done(editor)
+
     def undo(self, marker: str, request: UndoRequest) -> Done:
         with editing(self._store, marker, f"undo of {request.action}") as editor:
             editor.undo(request.action)
@@ -143,7 +162,8 @@ class Edits:
 
     def _wordings(self, question: str) -> dict[int, Wording]:
         value = self._value(question)
-        return {id: Wording(each.text, each.worth(value)) for id, each in self._store.comments(question).items()}
+        comments = self._store.comments(question).items()
+        return {id: Wording(each.text, each.worth(value)) for id, each in comments if not each.group}
 
     def _done(self, editor: Editor, comment: int | None = None) -> Done:
         self._store.database.flush()

@@ -5,11 +5,10 @@ from markupsafe import Markup
 
 from grader.intake import FileAmbiguous
 from grader.observation import picture_type
+from grader.reporting.code import highlighted, lexer_for
+from grader.reporting.prose import rendered
 from grader.source.cells import read_cells
 from grader.source.files import is_notebook
-
-from .code import highlighted, lexer_for
-from .prose import rendered
 
 _LONGEST_TEXT = 300_000
 _PDF = Markup(

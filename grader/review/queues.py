@@ -100,6 +100,7 @@ class Queues:
                 comments=[
                     ListedComment(id=id, text=comment.text, points=comment.worth(value))
                     for id, comment in self._store.comments(question).items()
+                    if not comment.group
                 ],
                 students=sums.students,
                 complete=sums.complete,

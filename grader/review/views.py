@@ -15,16 +15,16 @@ from grader.gradebook.records import PageData
 from grader.gradebook.store import REFERENCE
 from grader.grading import Mark, Result
 from grader.refusal import Refusal
+from grader.reporting.code import highlighted
 from grader.reporting.names import ClassNames, Mask
 from grader.reporting.page_data import figures_for
 from grader.reporting.pages import environment
 from grader.reporting.text import points
+from grader.reporting.written import ending_in_code, written_answer
 
 from .access import Access, SubmittedFile
 from .changes import comments_after, described, when
-from .code import highlighted
 from .files import file_html
-from .prose import rendered
 from .queues import State, state_of, version_of
 from .wording import about_student
 
@@ -162,13 +162,14 @@ class Views:
         cells = [cell for cell in page_data.marker.cells if mark.id in cell.sections]
         code = {line.strip() for cell in cells for line in cell.source.split("\n")}
         wanted = dict.fromkeys(path for finding in mark.counted for path in finding.files if path in files)
+        written = [finding.prose for finding in mark.counted if finding.prose]
         return _template().render(
             student=student,
             reference=student == REFERENCE,
             mark=mark,
             warnings=warnings,
             notes=notes,
-            prose=[_prose(finding.prose, code, markdown=is_notebook) for finding in mark.counted if finding.prose],
+            prose=[written_answer(text, markdown=is_notebook, code=ending_in_code(text, code)) for text in written],
             wanted={path: self._file(student, path, files[path], mask) for path in wanted},
             figures=[] if wanted else figures_for(mark.id, page_data),
             cells=[(cell, highlighted(cell.source, "python")) for cell in cells],
@@ -208,11 +209,3 @@ def _total(result: Result) -> str:
     if result.pending:
         total += f"; {points(result.pending)} to mark"
     return total
-
-
-def _prose(text: str, code: set[str], markdown: bool) -> Markup:
-    """Set a written answer. A notebook's may end in lines of its code, which Markdown would take for headings."""
-    words, _, last = text.rpartition("\n\n")
-    if code.issuperset(line.strip() for line in last.split("\n")):
-        return rendered(words, markdown) + highlighted(last, "python")
-    return rendered(text, markdown)

@@ -89,7 +89,7 @@ def scripts(tmp_path_factory):
 
 
 def text_of(markup):
-    return " ".join(html.unescape(re.sub(r"(?s)<style.*?</style>|<[^>]*>", "", markup)).split())
+    return " ".join(html.unescape(re.sub(r"(?s)<style.*?</style>|<[^>]*>", "", markup.replace("</p>", " "))).split())
 
 
 def first_fix(graded, student):

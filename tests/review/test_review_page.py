@@ -17,7 +17,7 @@ from tabs import ChromiumTab, served
 
 from grader.gradebook import Store
 from grader.gradebook.hand_marks import Decision
-from grader.review.prose import rendered
+from grader.reporting.prose import rendered
 from grader.review.queues import Queues
 
 

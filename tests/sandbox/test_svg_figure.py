@@ -33,6 +33,10 @@ OTHERS = {
     "guide": lambda axes: (axes.plot(X, Y), axes.axhline(100)),
     "turned": lambda axes: (axes.plot(X, Y), axes.tick_params(rotation=45)),
     "offset": lambda axes: axes.plot(X, Y * 1e9),
+    "coloured spine": lambda axes: (axes.plot(X, Y), axes.spines["left"].set_color("red")),
+    "coloured ticks": lambda axes: (axes.plot(X, Y), axes.get_xticklabels()[2].set_color("red")),
+    "title past the edge": lambda axes: (axes.plot(X, Y), axes.set_title("Days of ice " * 9)),
+    "label moved": lambda axes: (axes.plot(X, Y), axes.yaxis.set_label_position("right")),
     "twins": lambda axes: (axes.plot(X, Y), axes.twinx()),
 }
 

@@ -74,7 +74,7 @@ def _judge(evidence: Evidence, run: Run, label: str, tolerance: Tolerance, is_mo
     if answer is None or not answer.text.strip():
         advice = f"Print `{label}:` and then the answer."
         finding = unreached(f"{label} was not printed.", evidence.seen(run), run, advice, gist="it is not printed")
-        finding = noting_prompt(finding, label, evidence.seen(run))
+        finding = noting_prompt(finding, f"{label.removesuffix(':')}:", evidence.seen(run))
         return finding.but(comparison=Comparison(Marked(""), Marked.of(wanted.said), run.command))
     if answer.contradicted:
         message = f"{label} is printed more than once, with different answers."

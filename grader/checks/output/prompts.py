@@ -1,17 +1,19 @@
 """Notice an answer that was written as the prompt of `input()`, which is no part of a run's output."""
 
+import re
+
 from grader.finding import Finding, quoted
 from grader.observation import Observation
 
-# Shorter text could stand in any prompt or warning.
-_SHORTEST = 2
+# Shorter text could stand anywhere in a warning, so it counts only as the last thing written.
+_SHORTEST = 3
 
 
 def noting_prompt(finding: Finding, missing: str, seen: Observation) -> Finding:
-    """Advise on a finding about text that is `missing` from the output, if it ends a prompt or starts one."""
+    """Advise on a finding about text that is `missing` from the output, if it stands in a prompt."""
     missing = missing.strip()
-    lines = [line.strip() for line in seen.stderr.splitlines()]
-    if len(missing) < _SHORTEST or not any(line.startswith(missing) or line.endswith(missing) for line in lines):
+    after = r"(?!\w)" if len(missing) >= _SHORTEST or missing.endswith(":") else r"\s*\Z"
+    if not re.search(rf"(?<![\w.]){re.escape(missing)}{after}", seen.stderr):
         return finding
     advice = "Write answers with `print`. The prompt of `input()` and `sys.stderr` do not count as output."
     return finding.but(

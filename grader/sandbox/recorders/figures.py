@@ -20,6 +20,8 @@ _MOST_PICTURES = 12
 _LARGEST_PICTURE = 2**20
 _PICTURE_PIXELS = 900
 _PICTURE_DPI = 72
+_UNSEEN_INCHES = 0.02
+_MARGIN_INCHES = 0.1
 _PICTURE_SUFFIXES = ("png", "jpg", "jpeg")
 
 # The grader reads only so much of a record, and figures must leave room for the events that come after them.
@@ -143,7 +145,7 @@ def _record_if_changed(followed: _Followed, draw: bool) -> None:
     axes = figure_data.read(followed.figure)
     if axes and axes != followed.recorded:
         followed.recorded = axes
-        picture = _picture(followed.figure, drawn=_as_svg(followed.figure)) if draw else None
+        picture = _picture(followed.figure, _as_svg(followed.figure), tight=_in_notebook) if draw else None
         _emit(followed.number, axes, stack=followed.stack, picture=picture)
     followed.figure.stale = False
 
@@ -170,7 +172,8 @@ def _save(figure: Any, target: Any, options: dict[str, Any]) -> None:
         saved_as = record.relative(os.path.realpath(name)).replace(os.sep, "/")
     followed = _followed.get(id(figure)) or follow(figure)
     followed.recorded = figure_data.read(figure)
-    _emit(followed.number, followed.recorded, stack=record.stack(), saved_as=saved_as, picture=_picture(figure, drawn))
+    picture = _picture(figure, drawn, tight=_in_notebook or options.get("bbox_inches") == "tight")
+    _emit(followed.number, followed.recorded, stack=record.stack(), saved_as=saved_as, picture=picture)
     figure.stale = False  # So that it is read again only if it changes.
 
 
@@ -212,7 +215,7 @@ def _as_svg(figure: Any) -> bytes | None:
     return None
 
 
-def _picture(figure: Any, drawn: bytes | None) -> str | None:
+def _picture(figure: Any, drawn: bytes | None, tight: bool) -> str | None:
     """Return the figure's picture for the feedback page, in Base64. It is drawn now if it has not been."""
     global _pictures_left
     if not _pictures_left:
@@ -220,10 +223,21 @@ def _picture(figure: Any, drawn: bytes | None) -> str | None:
     _pictures_left -= 1
     if not drawn:
         with contextlib.suppress(Exception):  # A figure that cannot be drawn is still judged by its data.
-            dpi = min(_PICTURE_DPI, _PICTURE_PIXELS / max(figure.get_size_inches()))
-            buffer = io.BytesIO()
-            _really_save(figure, buffer, format="png", dpi=dpi, pil_kwargs={"compress_level": 1})
-            drawn = buffer.getvalue()
+            drawn = _png(figure, figure.bbox_inches)
+            # Jupyter's pictures, like tight ones, grow to hold what lies past the figure's edge.
+            if tight:
+                whole = figure.get_tightbbox()
+                if not all(figure.bbox_inches.padded(_UNSEEN_INCHES).contains(*corner) for corner in whole.corners()):
+                    drawn = _png(figure, whole.padded(_MARGIN_INCHES))
     if not drawn or len(drawn) > _room / 4:
         return None
     return base64.b64encode(drawn).decode()
+
+
+def _png(figure: Any, box: Any) -> bytes:
+    """Draw the part of a figure that lies in a box, which is measured in inches."""
+    options = {} if box is figure.bbox_inches else {"bbox_inches": box}
+    dpi = min(_PICTURE_DPI, _PICTURE_PIXELS / max(box.size))
+    buffer = io.BytesIO()
+    _really_save(figure, buffer, format="png", dpi=dpi, pil_kwargs={"compress_level": 1}, **options)
+    return buffer.getvalue()

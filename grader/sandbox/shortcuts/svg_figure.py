@@ -20,6 +20,7 @@ _STEPS = {1: "M", 2: "L", 3: "Q", 4: "C"}
 _TICK = 3.5
 _TICK_OPTIONS = {"gridOn", "tick1On", "tick2On", "label1On", "label2On"}
 _DIGIT_WIDTH = 6.4
+_LETTER_WIDTH = 0.62  # As a share of the font's size.
 _GRID_ZORDER = 1.5
 
 _Ticks = list[tuple[float, str]]
@@ -61,7 +62,12 @@ class _Plot:
         _require(axes.get_aspect() == "auto", axes.get_box_aspect() is None, not axes.get_axes_locator())
         _require(not axes.get_legend(), not axes.child_axes, not axes.get_title("left"), not axes.get_title("right"))
         _require(all(spine.get_visible() and spine.get_position() == ("outward", 0) for spine in axes.spines.values()))
+        _require(all(_is_black(each.get_edgecolor()) and each.get_linewidth() == 0.8 for each in axes.spines.values()))
+        _require(all(each.get_bounds() is None and each.get_linestyle() == "solid" for each in axes.spines.values()))
+        _require(axes.title.get_position()[0] == 0.5, axes.xaxis.get_label_position() == "bottom")
+        _require(axes.yaxis.get_label_position() == "left", axes.xaxis.labelpad == axes.yaxis.labelpad == 4)
         self.axes = axes
+        self._width, self._height = width, height
         box = axes.get_position(original=True)
         self.left, self.right = box.x0 * width, box.x1 * width
         self.bottom, self.top = (1 - box.y0) * height, (1 - box.y1) * height
@@ -110,10 +116,17 @@ class _Plot:
         x_label, y_label = self.axes.xaxis.label, self.axes.yaxis.label
         centre = (self.left + self.right) / 2
         margin = 13 + _DIGIT_WIDTH * max((len(text) for _, text in y_ticks), default=0)
+        middle = (self.top + self.bottom) / 2
+        x_label_y = self.bottom + 21 + 0.76 * x_label.get_fontsize()
+        # Text that may pass the edge is cut off in some pictures, and whole in tight ones.
+        across = 2 * min(centre, self._width - centre)
+        _require(_fits(self.axes.title, length=across, height=self.top - 6))
+        _require(_fits(x_label, length=across, height=self._height - self.bottom - 21))
+        _require(_fits(y_label, length=2 * min(middle, self._height - middle), height=self.left - margin + 4))
+        _require(margin - 6 <= self.left)
         yield _label(self.axes.title, x=centre, y=self.top - 6, angle=0)
-        yield _label(x_label, x=centre, y=self.bottom + 21 + 0.76 * x_label.get_fontsize(), angle=0)
-        y_label_x = max(self.left - margin, y_label.get_fontsize())
-        yield _label(y_label, x=y_label_x, y=(self.top + self.bottom) / 2, angle=90)
+        yield _label(x_label, x=centre, y=x_label_y, angle=0)
+        yield _label(y_label, x=max(self.left - margin, y_label.get_fontsize()), y=middle, angle=90)
 
     def _series(self, artist: Any) -> Iterator[str]:
         _require(not artist.get_path_effects())
@@ -162,15 +175,27 @@ def _ticks(axis: Any, limits: tuple[float, float]) -> _Ticks:
     locator, formatter = axis.get_major_locator(), axis.get_major_formatter()
     _require(axis.get_visible(), axis.get_scale() == "linear", type(formatter).__name__ == "ScalarFormatter")
     _require(axis._major_tick_kw.keys() <= _TICK_OPTIONS, type(axis.get_minor_locator()).__name__ == "NullLocator")
-    first = axis.majorTicks[0]
-    _require(first.label1.get_visible(), not first.label2.get_visible(), first.tick1line.get_visible())
-    _require(not first.label1.get_rotation(), first.label1.get_fontsize() == 10)
+    for tick in axis.majorTicks:
+        _require(tick.label1.get_visible(), not tick.label2.get_visible(), tick.tick1line.get_visible())
+        _require(not tick.label1.get_rotation(), tick.label1.get_fontsize() == 10, not tick.tick2line.get_visible())
+        _require(_is_black(tick.label1.get_color()), _is_black(tick.tick1line.get_markeredgecolor()))
+        _require(tick.label1.get_fontweight() == "normal")
     places = locator()
     texts = formatter.format_ticks(places)
     low, high = sorted(limits)
     _require(len(places) <= 50, not formatter.get_offset(), "$" not in "".join(texts))
     slack = (high - low) * 1e-10
     return [(at, text) for at, text in zip(places, texts, strict=True) if low - slack <= at <= high + slack]
+
+
+def _is_black(colour: Any) -> bool:
+    return bool(sys.modules["matplotlib"].colors.to_rgba(colour) == (0, 0, 0, 1))
+
+
+def _fits(text: Any, length: float, height: float) -> bool:
+    """Tell whether a line of text has room, by a generous guess at its size."""
+    size = text.get_fontsize()
+    return not text.get_text() or (_LETTER_WIDTH * size * len(text.get_text()) <= length and 0.8 * size <= height)
 
 
 def _has_grid(axis: Any) -> bool:
@@ -182,6 +207,7 @@ def _label(text: Any, x: float, y: float, angle: int) -> str:
     if not words or not text.get_visible():
         return ""
     _require("$" not in words, words.isprintable(), text.get_rotation() == angle, not text.get_usetex())
+    _require(text.get_fontstyle() == "normal", text.get_fontfamily() == ["sans-serif"], not text.get_bbox_patch())
     style = f'font-size="{text.get_fontsize():.1f}" font-weight="{escape(str(text.get_fontweight()))}"'
     place = f'transform="translate({x:.1f} {y:.1f})rotate(-{angle})" text-anchor="middle"'
     return f"<text {place} {style} {_paint('fill', text.get_color(), text.get_alpha())}>{escape(words)}</text>"

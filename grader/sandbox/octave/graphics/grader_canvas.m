@@ -122,6 +122,10 @@ classdef grader_canvas < grader_scene
         self.remove(old(cellfun(@(each) strcmp(each.side, was.side), self.things(old))));
         if ~isfield(was, 'twin')
           self.things{id} = rmfield(was, setdiff(fieldnames(was), {'type', 'parent', 'slot', 'nextplot', 'side'}));
+          % As in MATLAB, these set the scale only while the axes are not held.
+          for letter = 'xy'(strcmp(name, 'loglog') | strcmp(name, {'semilogx', 'semilogy'}))
+            self.things{id}.([letter 'scale']) = 'log';
+          end
         end
       end
       ids = zeros(numel(series), 1);

@@ -22,6 +22,7 @@ function found = describe(owner, axes, parts)
     limits = grader_limits(axes, parts, letter);
     found.(letter) = struct('label', caption(owner, axes, [letter 'label']), 'low', limits(1), 'high', limits(2), ...
                             'ticks', {words(axes, [letter 'ticklabel'])}, 'fixed', isfield(axes, [letter 'lim']));
+    found.(letter).logarithmic = any(strcmpi(words(axes, [letter 'scale']), 'log'));
     found.(letter).tick_positions = list(tick_positions(axes, letter, numel(found.(letter).ticks)));
   end
   for part = parts

@@ -10,7 +10,8 @@ from pygments.lexers import TextLexer, get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from grader.execution.languages import LANGUAGES
-from grader.reporting.text import inert
+
+from .text import inert
 
 # By the ending of a file's name. R is only shown, and never run.
 _LEXERS = {language.suffix: language.highlighter for language in LANGUAGES} | {".r": "r"}
