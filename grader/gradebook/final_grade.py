@@ -50,9 +50,7 @@ class FinalGrade:
             pending=pending,
             late_days=record.lateness.days,
             late_penalty=penalty,
-            late_penalty_at_most=round(
-                record.lateness.penalty(sum(each.score for each in questions) + pending, most), 2
-            ),
+            late_penalty_at_most=round(record.lateness.penalty(at_best, most), 2),
             late_message=record.lateness.message,
             name=record.person.name,
         )

@@ -89,6 +89,6 @@ def with_problems(result: Result, faults: list[Fix]) -> tuple[list[Fix], list[Fi
 def _is_told_by(problem: Finding, fix: Fix) -> bool:
     """Tell whether a fault is no more than an answer that a run never gave, because of this problem."""
     finding = fix.finding
-    if not finding.stopped or finding.stack != problem.stack:
+    if not finding.stopped or finding.stack[:1] != problem.stack[:1]:
         return False
     return bool(problem.stack) or problem.message in finding.message

@@ -15,6 +15,7 @@ from .returned_nothing import RETURNS_NOTHING, why_nothing
 from .whole_runs import cause_of_silence
 
 _PROBLEMS_PER_RUN = 10
+_NOT_PRINTED = ("it is not printed", "the output ends early")
 
 
 class Explainer:
@@ -34,16 +35,22 @@ class Explainer:
         self._mistakes = mistakes
         self._troubles = {run: _troubles(seen, run) for run, seen in self._public.items() if run.host is run}
         self._public_stops = [*itertools.chain(*self._troubles.values()), *public_findings]
-        self._silences: dict[Run, Finding | None] = {}
+        self._blamed: dict[Run, Finding] = {}
+        """Why a run gave no answers, once that has cost a mark."""
 
     @property
     def problems(self) -> tuple[Finding, ...]:
         """How the public runs ended early, or why they gave no answers. Ask after the findings are explained."""
-        problems: list[Finding] = []
+        silences = {run.entry: cause for run, cause in self._blamed.items()}
+        problems: dict[object, Finding] = {}
         for run, stops in self._troubles.items():
-            silence = self._silences.get(run)
-            problems += [silence] if silence else stops
-        return tuple(dict.fromkeys(problems))
+            # What explains a whole file explains the error that it gives too.
+            cause = silences.get(run.entry)
+            is_explained = cause is not None and not cause.stack
+            for each in filter(None, [self._blamed.get(run), *([] if is_explained else stops)]):
+                # The same stop on several inputs is one problem.
+                problems.setdefault((each.stack[:1], each.gist) if each.stack else each.message, each)
+        return tuple(problems.values())
 
     def explained(self, question: Question, check: Check, finding: Finding) -> Finding:
         """Return a finding that does not pass, with all that can be said of it."""
@@ -69,16 +76,15 @@ class Explainer:
 
     def _with_silence(self, finding: Finding, check: Check) -> Finding:
         """Put a missing answer down to what kept the whole file from answering, if that is known."""
-        is_absent = finding.unanswered or not finding.stack
-        if finding.credit or not is_absent or finding.cause == Cause.MISSING_FILE:
+        if finding.credit or finding.cause == Cause.MISSING_FILE or (finding.stack and not finding.unanswered):
             return finding
         entries = {run.host.entry for run in check.runs}
-        for run in self._troubles:
-            if run.entry not in entries:
-                continue
-            if run not in self._silences:
-                self._silences[run] = cause_of_silence(self._evidence, run)
-            if cause := self._silences[run]:
+        runs = [run for run in self._troubles if run in check.runs]
+        for run in runs or [run for run in self._troubles if run.entry in entries]:
+            if self._public[run].exited_at and finding.gist not in _NOT_PRINTED:
+                continue  # The answers before an `exit()` may be wrong for other reasons.
+            if cause := self._blamed.get(run) or cause_of_silence(self._evidence, run):
+                self._blamed[run] = cause
                 return finding.but(
                     message=cause.message, advice=cause.advice, stack=cause.stack, comparison=None, cause=Cause.STOPPED
                 )
