@@ -40,7 +40,8 @@ class Rate:
         else:
             self.outcomes[cell.outcome] += 1
             self.total += cell.score
-        if cell.outcome in ("review", "error"):
+        # A row that an earlier release wrote does not say how much waits.
+        if cell.outcome in ("review", "error") or (cell.waits and not cell.pending):
             self.checked["review"] += 1
         else:
             self.checked[cell.outcome] += 1

@@ -267,7 +267,7 @@ def test_long_integers_are_numbers():
 
 def test_a_large_argument_is_named_by_its_size():
     given = np.eye(2), np.eye(9), pd.DataFrame(np.eye(9))
-    shown = ["[[1., 0.], [0., 1.]]", "<array of shape (9, 9)>", "<frame of 9 rows>"]
+    shown = ["[[1.0, 0.0], [0.0, 1.0]]", "<array of shape (9, 9)>", "<frame of 9 rows>"]
     assert [outlined(crossed(each), 60) for each in given] == shown
 
 

@@ -9,6 +9,7 @@ import shutil
 import signal
 import sqlite3
 
+import msgspec
 import pytest
 from classroom import ROOT, Graded, grader, write
 
@@ -60,11 +61,17 @@ def without_new_keys(value, old):
     return value
 
 
+def as_in_format_1(row):
+    """Drop from a row what only the next grading or marking works out."""
+    replace = msgspec.structs.replace
+    return replace(row, stopped="", cells=tuple(replace(cell, pending=0) for cell in row.cells))
+
+
 def test_it_opens_whole_and_keeps_a_copy(out, tmp_path):
     with Store.open(out) as store:
         assert decisions(store) == DECISIONS
         assert store.comments() == {1: Comment("Too vague.", -1.5, 5), 2: Comment("Name your values.", -0.5, 2)}
-        assert list(store.rows()) == [each.row() for each in store.final_grades()]
+        assert list(store.rows()) == [as_in_format_1(each.row()) for each in store.final_grades()]
         assert store.assignment.options["deadline"] == "2025-03-07 23:59"
         assert store.people()[BO].name == "Bo Chen"
         assert b"A second thought." in store.marker_view(DI).files["main.py"]

@@ -17,6 +17,7 @@ from grader.compare.tolerance import ALL_DIGITS, Tolerance
 from grader.finding import Finding, quoted
 from grader.intake.grids import split_grids
 from grader.intake.tables import heading
+from grader.observation import Place, Stack
 from grader.refusal import Refusal
 
 MAX_TABLE = 2**21
@@ -69,7 +70,11 @@ def table(name: str, *, columns: Sequence[str], values: bool = True) -> Check:
             return Finding(0, f"`{name}` has no row of numbers.{first}", advice=f"Each row is `{','.join(columns)}`.")
         if values:
             reference = evidence.solution.files[evidence.solution.locate(name)]
-            return _compare(rows, _read(reference, name, columns), columns)
+            wanted = _read(reference, name, columns)
+            finding = _compare(rows, wanted, columns)
+            if finding.credit == 1:
+                return finding
+            return finding.but(stack=_first_to_differ(rows, wanted, evidence.submission.locate(name), data))
         if faulty := [row for row in rows if row.key is None or None in row.cells]:
             return Finding(0, f"The row {quoted(faulty[0].text)} is not {len(columns)} numbers.")
         return Finding(1)
@@ -169,6 +174,14 @@ def _compare(rows: list[_Row], reference: list[_Row], columns: Sequence[str]) ->
     if credit == 1:
         return Finding(1, f"All {len(expected)} rows are right.")
     return Finding(credit, " ".join([*messages, f"{len(right)} of the {len(expected)} rows are right."]))
+
+
+def _first_to_differ(rows: list[_Row], reference: list[_Row], path: str, data: bytes) -> Stack:
+    """Return the line of the first row that is not right, if the file spells it plainly."""
+    right = _right_keys(rows, {row.key: row.cells for row in reference if row.key is not None})
+    wrong = next((row.text.encode(errors="replace") for row in rows if row.key not in right), None)
+    lines = [line.strip() for line in data.splitlines()]
+    return (Place(path, lines.index(wrong) + 1),) if wrong and wrong in lines else ()
 
 
 def _right_keys(rows: list[_Row], expected: dict[float, tuple[float | None, ...]]) -> set[float | None]:

@@ -32,6 +32,9 @@ class Places:
 
     def placed(self, finding: Finding, question: Question, check: Check) -> Finding:
         """Give a finding that costs points the nearest place that is known."""
+        if finding.stack and not finding.stack[0].file:  # The observation of a call does not name its file.
+            files = [source.file for source in self.trees(check)]
+            finding = finding.but(stack=tuple(Place(file, finding.stack[0].line) for file in files[:1]))
         if finding.stack:
             is_definition = _ANY_DEFINITION.match(self._line(finding.stack[0], check) or "")
             if is_definition and len(finding.stack) == 1 and not finding.gist_advice and not finding.stopped:
