@@ -18,7 +18,7 @@ CHOOSES_A_WAY = re.compile(
 
 def not_shown(evidence: Evidence, what: str, file: str) -> Finding:
     """Leave to a person what the run did not show, with the line at which it stopped or else reads the data."""
-    stop = next(troubles(seen_on(evidence, file), run_on(evidence, file)), Finding(None))
+    stop = next(troubles(evidence.seen(run_on(evidence, file)), run_on(evidence, file)), Finding(None))
     finding = by_hand(evidence, f"Your code was run, but did not show {what}. {stop.message}".strip())
     reading = [
         source.place(line)
@@ -39,7 +39,7 @@ def is_never_mentioned(evidence: Evidence, pattern: str) -> bool:
 
 def has_shown_everything(evidence: Evidence, file: str) -> bool:
     """Tell whether the run ended, and left out none of the code that was handed in."""
-    sources, seen = all_sources(evidence), seen_on(evidence, file)
+    sources, seen = all_sources(evidence), evidence.seen(run_on(evidence, file))
     is_one_run = len(notebooks(evidence)) + bool(python_files(evidence)) == 1
     if not is_one_run or len(work_in(evidence).other_files) > len(notebooks(evidence)):
         return False

@@ -58,7 +58,8 @@ def printed(right: fitting.Numbers, what: str, *, are_errors: bool) -> Judge:
 def _expected(evidence: Evidence, right: fitting.Numbers) -> str:
     """Tell a marker what the first two valid ways give."""
     valid = right(table_in_use(evidence, CARS), fitting.NO_SLIP)[:2]
-    return f"Valid ways give, among others, {' and '.join(str(values.round(4).tolist()) for values in valid)}."
+    listed = " and ".join(str(values.round(4).tolist()) for values in valid)
+    return f"The numbers were not found in the output. Valid ways give, among others, {listed}."
 
 
 def _judge_some_errors(evidence: Evidence, right: fitting.Numbers, what: str) -> Finding | None:

@@ -14,6 +14,8 @@ from .work import data_named, notebooks, python_files
 # Part 2 takes hours, so a script that reaches it is stopped there, and what came before counts.
 LIMITS = Limits(cpu=10)
 SCRIPTS = Scripts(limits=LIMITS)
+# No reader takes these bytes, so part 2 fails at once and the parts after it are reached.
+WITHOUT_PART_2 = [Data(name, b"\xff\xfe\xfd") for name in ("ovariancancer.csv", "ovariancancer_labels.csv")]
 PART_OF_FILE = {CARS: 1, PATIENTS: 3}
 
 _read_table = functools.lru_cache(maxsize=8)(tables.from_csv)
@@ -46,8 +48,12 @@ def run_on(evidence: Evidence, file: str) -> Run:
 
 
 def seen_on(evidence: Evidence, file: str) -> Observation:
-    """Observe what works on this data file."""
-    return evidence.seen(run_on(evidence, file))
+    """Observe what works on this data file. If time runs out, part 3 gets a run without part 2."""
+    run = run_on(evidence, file)
+    seen = evidence.seen(run)
+    if file == PATIENTS and seen.ran_out_of_time:
+        return evidence.seen(_past_part_2(run))
+    return seen
 
 
 def seen_on_altered(evidence: Evidence, file: str) -> tuple[Observation, np.ndarray]:
@@ -72,6 +78,16 @@ def _on_altered_data(run: Run, cars_file: bytes, patients_file: bytes) -> Run:
     test_size = len(patients) - TRAINING_PATIENTS
     patients[TRAINING_PATIENTS:] = generator.permutation(patients[:TRAINING_PATIENTS])[:test_size]
     data = [Data(CARS, tables.as_csv(cars)), Data(PATIENTS, tables.as_csv(patients))]
+    return _on(run, data, name="altered")
+
+
+@functools.lru_cache(maxsize=8)
+def _past_part_2(run: Run) -> Run:
+    return _on(run, [], name="past-part-2")
+
+
+def _on(run: Run, data: list[Data], name: str) -> Run:
+    """Make a hidden run of parts 1 and 3 on this data."""
     if isinstance(run, Notebook):
-        return run.on(*data)
-    return Scripts(data=data, hidden=True, limits=LIMITS, name="altered")
+        return run.on(*data, *WITHOUT_PART_2)
+    return Scripts(data=[*data, *WITHOUT_PART_2], hidden=True, limits=LIMITS, name=name, past_errors=True)

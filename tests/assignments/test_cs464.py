@@ -27,6 +27,9 @@ CURVE = "from sklearn.metrics import roc_curve\nroc_curve([0, 1], [0.2, 0.7])"
 MADE_UP = "np.diag([len(models[i].predict(X[500:])) - 1, 1])"
 PADDING = "\n".join(f"step_{n} = {n}" for n in range(12))
 PASTED = "part1.py"
+LONG_PART_2 = (
+    "import numpy as np\nA = np.loadtxt('ovariancancer.csv', delimiter=',')\nfor _ in range(10**8):\n    A @ A.T\n"
+)
 STUDENTS = {
     **{name: work(name) for name in ("frames", "modules", "scripts", "notebook")},
     **{name: work(name) for name in ("leaky", "header", "library", "pasted")},
@@ -52,6 +55,7 @@ STUDENTS = {
     "four-folds-of-five": work("scripts", ("in range(k)", "in range(k - 1)"), file="question3.py"),
     "worst-C": work("scripts", ("Cs[np.argmax", "Cs[np.argmin"), ("[0.001,", "[0.00001,"), file="question3.py"),
     "no-cubic-with-year": work("pasted", ("[2, 4], range(1, 4)", "[2, 5], range(1, 3)"), file=PASTED),
+    "part-3-after-a-long-part-2": PAPERS | {"main.py": LONG_PART_2 + work("scripts")["question3.py"]},
     "matlab": PAPERS | {"main.m": "cars = csvread('carbig.csv');\n"},
     "two-languages": PAPERS | {"q1.py": "print('carbig.csv')\n", "q2.m": "b = glmfit(X, y, 'binomial');\n"},
     "starter": {"main.py": (ROOT / "student_template/cs464_hw2/main.py").read_text("utf-8")},
@@ -142,6 +146,10 @@ def test_typed_in_numbers_earn_nothing(graded):
 def test_free_form_svms_earn_all_their_automatic_points(graded):
     assert [scores(graded, "scripts")[id] for id in ("Q3.3", "Q3.4")] == [8, 9]
     assert scores(graded, "notebook")["Q3.3"] == 7
+
+
+def test_part_3_is_reached_behind_a_search_that_takes_hours(graded):
+    assert graded.having("part-3-after-a-long-part-2", "pass") >= PART_3
 
 
 @pytest.mark.parametrize("student", ["matlab", "two-languages"])

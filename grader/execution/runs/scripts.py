@@ -23,7 +23,13 @@ MAX_SCRIPTS = 16
 
 
 class Scripts(Run):
-    """Each Python file that no other imports, run by itself: for work whose files the handout does not name."""
+    """Each Python file that no other imports, run by itself: for work whose files the handout does not name.
+
+    With `past_errors`, a script goes on after a step that fails. Spoil the data of a part that takes hours, and the
+    parts after it are reached.
+    """
+
+    past_errors: bool = False
 
     takes_every_file: ClassVar[bool] = True
 
@@ -36,6 +42,7 @@ class Scripts(Run):
         watch: Sequence[str] = (),
         name: str = "scripts",
         exact_paths: bool = False,
+        past_errors: bool = False,
     ) -> None:
         super().__init__(
             entry=f"{EVERY}*.py",
@@ -47,6 +54,7 @@ class Scripts(Run):
             watch=tuple(watch),
             exact_paths=exact_paths,
         )
+        self.past_errors = past_errors
 
     @property
     def command(self) -> str:
@@ -63,7 +71,10 @@ class Scripts(Run):
 
     def _observe_one(self, context: RunContext, program: Source) -> Observation:
         files = context.files(program.path.removesuffix(program.file), root_of([program.file]))
-        job = Job({**context.settings, "kind": "script", "entry": program.file, "args": ()}, self.limits)
+        job = Job(
+            {**context.settings, "kind": "script", "entry": program.file, "args": (), "past_errors": self.past_errors},
+            self.limits,
+        )
         return replace(context.on(files)(job)[0].observation(), entry=program.file)
 
 

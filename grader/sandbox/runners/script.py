@@ -1,5 +1,6 @@
 """Run a file as `python FILE ARGS` would."""
 
+import ast
 import builtins
 import importlib.machinery
 import os
@@ -10,7 +11,7 @@ from typing import Any
 
 from .. import interpreter, record
 from ..recorders import loops
-from . import import_path
+from . import import_path, past_errors
 
 
 def folder_of(request: dict[str, Any]) -> Path:
@@ -26,9 +27,12 @@ def run(request: dict[str, Any]) -> None:
     vars(main).update(__annotations__={}, __builtins__=builtins, __file__=str(path), __cached__=None, __loader__=loader)
     sys.argv = [path.name, *request["args"]]
     source = path.read_bytes()
-    code = compile(
-        loops.rewritten(source, str(path)) if request.get("loops") else source, path, "exec", dont_inherit=True
-    )
+    program: bytes | ast.Module = source
+    if request.get("loops"):
+        program = loops.rewritten(source, str(path))
+    elif request.get("past_errors"):
+        program = past_errors.going_on(source, str(path))
+    code = compile(program, path, "exec", dont_inherit=True)
     interpreter.start_stack_here()
     exec(code, vars(main))
 

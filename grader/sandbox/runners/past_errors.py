@@ -1,0 +1,20 @@
+"""Let a script go on after a statement that fails, as a notebook goes on after a cell."""
+
+import ast
+
+
+def going_on(source: bytes, path: str) -> ast.Module:
+    """Return a script's syntax tree, in which the steps of the top level and of functions like `main` may fail."""
+    tree = ast.parse(source, path)
+    tree.body = [_guarded(statement) for statement in tree.body]
+    return ast.fix_missing_locations(tree)
+
+
+def _guarded(statement: ast.stmt) -> ast.stmt:
+    is_docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    if is_docstring or (isinstance(statement, ast.ImportFrom) and statement.module == "__future__"):
+        return statement
+    if isinstance(statement, ast.If) or (isinstance(statement, ast.FunctionDef) and not ast.unparse(statement.args)):
+        statement.body = [_guarded(each) for each in statement.body]
+    handler = ast.ExceptHandler(ast.Name("Exception", ast.Load()), None, [ast.Pass()])
+    return ast.copy_location(ast.Try([statement], [handler], [], []), statement)
