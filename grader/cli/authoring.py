@@ -27,6 +27,24 @@ def new(
     raise typer.Exit(new(name, kinds[0] if kinds else "script"))
 
 
+@app.command("import")
+def import_(
+    source: Annotated[
+        Path,
+        typer.Argument(
+            exists=True,
+            metavar="SOURCE",
+            help="An nbgrader source notebook or its folder, an otter master notebook, or a folder with tests.",
+        ),
+    ],
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="The name of the new assignment.")],
+) -> None:
+    """Write an assignment into the current folder from one for nbgrader, otter, pytest or unittest."""
+    from grader.commands.import_ import import_
+
+    raise typer.Exit(import_(source, name))
+
+
 @app.command()
 def golden(assignment: OneOrAll = None) -> None:
     """Run the reference solution, and write its goldens and the sample class."""

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Mapping
 
+from grader.execution.runs.suite import Suite
 from grader.grading.goldens import golden_folder
 from grader.intake import FileAmbiguous
 from grader.intake.submission import EVERY
@@ -30,6 +31,7 @@ def refuse_leaks(assignment: Assignment, shipped: Mapping[str, bytes], files: Ma
     starters = {name: data for name, data in assignment.starter.files.items() if _is_to_be_filled(assignment, name)}
     given = {line for name, data in starters.items() for line in _lines(name, data)}
     texts = {name: (_squeezed(data), _passages(_lines(name, data), given)) for name, data in files.items()}
+    tests = {data for run in assignment.runs if isinstance(run, Suite) for data in run.files.values()}
     for what, secret, is_code in _secrets(assignment, shipped):
         whole, passages = _squeezed(secret), _passages(_lines(what, secret), given)
         if is_code and secret in starters.values():
@@ -38,6 +40,8 @@ def refuse_leaks(assignment: Assignment, shipped: Mapping[str, bytes], files: Ma
             if is_code and name in starters:
                 continue
             if not is_code and name == GOLDENS:  # A hidden run may happen to do as a public one does.
+                continue
+            if secret in tests and files[name] in tests and whole not in text:  # They often share their set-up.
                 continue
             is_public_data = files[name] in assignment.inputs.values()  # A hidden input may be some of its rows.
             copied = whole == text if is_public_data else whole in text

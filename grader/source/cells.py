@@ -43,7 +43,9 @@ class SavedCell:
     is_code: bool
     source: str
     keys: tuple[str, ...] = ()
-    """The ids that Jupyter, Colab or nbgrader gave it."""
+    """The ids that Jupyter or Colab gave it."""
+    grade_id: str = ""
+    """Its name in nbgrader."""
     is_ignored: bool = False
     """Whether it is marked as one that otter leaves out."""
 
@@ -71,6 +73,7 @@ def read_cells(name: str, data: bytes) -> list[SavedCell]:
             is_code=cell.cell_type == "code",
             source=_cleaned(text),
             keys=_keys(cell),
+            grade_id=str(_lookup(cell.metadata, "nbgrader", "grade_id") or ""),
             is_ignored=_is_ignored(cell),
         )
         for number, (cell, text) in enumerate(zip(found, texts, strict=True), 1)
@@ -78,7 +81,7 @@ def read_cells(name: str, data: bytes) -> list[SavedCell]:
 
 
 def _keys(cell: _StoredCell) -> tuple[str, ...]:
-    ids = (cell.id, _lookup(cell.metadata, "id"), _lookup(cell.metadata, "nbgrader", "grade_id"))
+    ids = (cell.id, _lookup(cell.metadata, "id"))
     return tuple(id for id in ids if isinstance(id, str))
 
 

@@ -144,7 +144,7 @@ def _parse_cells(cells: tuple[SavedCell, ...]) -> tuple[ast.Module, frozenset[st
     for cell in cells:
         if not cell.is_code:
             continue
-        tree = _tree(cell.source) or _tree(_without_magics(cell.source))
+        tree = _tree(cell.source) or _tree(without_magics(cell.source))
         if tree:
             whole.body += ast.increment_lineno(tree, cell.number * _LINES_A_CELL).body
     # `%pylab` imports by itself.
@@ -152,7 +152,7 @@ def _parse_cells(cells: tuple[SavedCell, ...]) -> tuple[ast.Module, frozenset[st
     return whole, frozenset([*_imports(whole), *pylab])
 
 
-def _without_magics(source: str) -> str:
+def without_magics(source: str) -> str:
     """Return a cell as plain Python, with each line where it was."""
 
     def as_python(magic: re.Match[str]) -> str:

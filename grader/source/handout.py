@@ -34,6 +34,7 @@ class HandoutCell:
     """A cell as it was handed out."""
 
     keys: tuple[str, ...]
+    grade_id: str
     text: str
     is_code: bool
     tests: str = ""
@@ -45,7 +46,9 @@ def read_handout(name: str, data: bytes) -> tuple[HandoutCell, ...]:
     """Return the cells of a handout."""
     stored = json.loads(data)["cells"]
     return tuple(
-        HandoutCell(cell.keys, _plain(cell.source), cell.is_code, **each.get("metadata", {}).get(METADATA, {}))
+        HandoutCell(
+            cell.keys, cell.grade_id, _plain(cell.source), cell.is_code, **each.get("metadata", {}).get(METADATA, {})
+        )
         for cell, each in zip(read_cells(name, data), stored, strict=True)
     )
 
@@ -68,14 +71,18 @@ class Alignment:
         """Match by id and by text. Of several copies of a cell, the most alike counts, and then the last."""
         holding: dict[tuple[str, str], list[SavedCell]] = {}
         for cell in self._cells:
-            for clue in _clues(cell.keys, _plain(cell.source), cell.is_code):
+            for clue in _clues(cell, _plain(cell.source)):
                 holding.setdefault(clue, []).append(cell)
-        clues = [_clues(given.keys, given.text, given.is_code) for given in self._handout]
+        clues = [_clues(given, given.text) for given in self._handout]
         uses = Counter(clue for each in clues for clue in each)
         for position, given in enumerate(self._handout):
             telling = [clue for clue in clues[position] if uses[clue] == 1]
             if given.answer:  # Its text is a placeholder, which may be left anywhere.
-                telling = [clue for clue in telling if clue[0] == "key"]
+                telling = [clue for clue in telling if clue[0] != "text"]
+            if (
+                given.runs is not None
+            ):  # An id such as `cell-3` may be alike by chance, and must not cost a cell's code.
+                telling = [clue for clue in telling if clue[0] != "key"]
             likeness = Counter(cell for clue in telling for cell in holding.get(clue, ()))
             if likeness:
                 yield position, max(likeness, key=lambda cell: (likeness[cell], cell.number))
@@ -137,12 +144,14 @@ class Alignment:
         return not given.is_code and not given.answer and _plain(self._found[position].source) != given.text
 
 
-def _clues(keys: Sequence[str], text: str, is_code: bool) -> set[tuple[str, str]]:
+def _clues(cell: SavedCell | HandoutCell, text: str) -> set[tuple[str, str]]:
     """Return all by which a cell may be known."""
-    clues = {("key", key) for key in keys}
+    clues = {("key", key) for key in cell.keys}
+    if cell.grade_id:
+        clues.add(("grade_id", cell.grade_id))
     if text:
         clues.add(("text", text))
-    if is_code:
+    if cell.is_code:
         clues.update(("check", id) for id in _CHECK_CALL.findall(text))
     return clues
 

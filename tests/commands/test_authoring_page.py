@@ -2,27 +2,14 @@
 
 import inspect
 import re
-import shlex
 
-from classroom import ROOT, Graded, grader, write
+from classroom import ROOT, Graded, follow, grader
 
 import grader as vocabulary
 
 PAGE = (ROOT / "docs/writing-an-assignment.md").read_text("utf-8")
 CUSTOM_CHECKS = (ROOT / "docs/custom-checks.md").read_text("utf-8")
 ALL_PAGES = "\n".join(path.read_text("utf-8") for path in sorted(ROOT.glob("docs/*.md")))
-
-
-def follow(page, tmp_path):
-    """Write each of a page's files and run each of its commands. Return how the last one ended."""
-    for language, text in re.findall(r"(?ms)^```(\w*)\n(.*?)^```", page):
-        if language == "python":
-            write(tmp_path, {re.match(r"# (\S+\.py)\n", text)[1]: text})
-            continue
-        for program, *arguments in (shlex.split(line, comments=True) for line in text.splitlines()):
-            done = grader(*arguments, cwd=tmp_path)
-            assert (language, program, done.returncode) == ("sh", "grader", 0), done.stdout + done.stderr
-    return done
 
 
 def test_the_page_leads_to_a_graded_class_and_a_kit(tmp_path):

@@ -8,14 +8,14 @@ from grader.execution import Run
 from grader.finding import quoted
 from grader.intake import FileAmbiguous, FileMissing
 from grader.observation import Observation, Place
-from grader.source.files import Source, sources
+from grader.source.files import Source, is_notebook, sources
 
 _NOTEBOOK = re.compile(rb'\W{0,20}\{\s*"(?:cells|metadata|nbformat\w*)"\s*:')
 
 
 def cause_of_silence(evidence: Evidence, run: Run) -> Finding | None:
     """Return the finding for a file that is empty or a notebook, or a script that never begins or leaves midway."""
-    if not run.runs_code or run.has_cells or run.takes_every_file:
+    if not run.runs_code or is_notebook(run.entry) or run.takes_every_file:
         return None
     try:
         source = sources(evidence.submission, run.entry)[0]

@@ -6,7 +6,8 @@ import sys
 import types
 from typing import Any
 
-_OUR_SET_UP = ".grader/checker.py"
+CHECKER = ".grader/checker.py"
+"""The script that a kit's set-up line runs."""
 
 
 class _Checker:
@@ -28,12 +29,12 @@ def disarm(kernel: Any, sources: list[str]) -> None:
         vars(otter)["Notebook"] = _Checker
     if any("grader.check" in source or "grader.export" in source for source in sources):
         kernel.user_ns["grader"] = _Checker()  # Even if the set-up line has been deleted.
-    if any(_OUR_SET_UP in source for source in sources):
+    if any(CHECKER in source for source in sources):
         kernel.input_transformers_cleanup.append(_without_set_up)
 
 
 def _without_set_up(lines: list[str]) -> list[str]:
-    return ["\n" if line.startswith("%run") and _OUR_SET_UP in line else line for line in lines]
+    return ["\n" if line.startswith("%run") and CHECKER in line else line for line in lines]
 
 
 def seed_each_cell(kernel: Any, seed: int | None, variable: str) -> None:
