@@ -79,6 +79,7 @@ if TYPE_CHECKING:
         wrap,
     )
     from .execution import Calls, Code, Data, Limits, Module, Notebook, Report, Run, Script, Scripts, Section
+    from .generating import Generated
     from .observation import Observation, Place
     from .rubric import Alternative, Dataset, Late, Mistake, Question, Rubric, Rule, Variant
 
@@ -102,6 +103,7 @@ __all__ = [
     "Evidence",
     "Finding",
     "Fit",
+    "Generated",
     "Late",
     "Limits",
     "Line",
@@ -182,7 +184,7 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         """Import on first use, so that `grader --help` does not wait for numpy."""
-        for package in ("observation", "execution", "checks", "rubric") if name in __all__ else ():
+        for package in ("observation", "execution", "checks", "generating", "rubric") if name in __all__ else ():
             if hasattr(module := importlib.import_module(f".{package}", __name__), name):
                 return getattr(module, name)
         raise AttributeError(f"grader has no {name!r}; rubrics can use {', '.join(__all__)}")

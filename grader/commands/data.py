@@ -8,7 +8,8 @@ from .preparation import chosen
 
 
 def data(name: str | None, out: Path) -> int:
-    datasets = {each.name: each for assignment in chosen(name) for each in assignment.datasets}
+    assignments = chosen(name, with_generated=False)
+    datasets = {each.name: each for assignment in assignments for each in assignment.datasets}
     for dataset in datasets.values():
         if not dataset.url:
             say(f"{dataset.name} cannot be downloaded: put your own copy in {out}.")

@@ -1,8 +1,10 @@
 """`grader grade`: from a class's submissions to the output folder."""
 
+import contextlib
 import gc
+import itertools
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from grader.gradebook import Store, StoreError
 from grader.gradebook.digests import digest_of
 from grader.gradebook.records import StudentRecord
 from grader.grading import Goldens, GradedWork, Grader
+from grader.grading.held_cases import held_cases, missed_in
 from grader.grading.judging import reason_for_error
 from grader.grading.older_libraries import OlderLibraries
 from grader.grading.vetting import vet
@@ -75,6 +78,8 @@ class _ClassGrading:
         self._older_libraries = OlderLibraries(self._grader, executors.students, executors.open_older, warn)
         self._record = class_list.record(assignment, store.marked_questions())
         self._publisher = Publisher(store, self._record)
+        self._waiting: list[tuple[Student, GradedWork]] = []
+        """Work that fails generated cases which the rest of the class may yet put in doubt."""
 
     def run(self) -> Publisher:
         students = list(self._class_list.students.values())
@@ -87,18 +92,46 @@ class _ClassGrading:
             in_parallel(
                 lambda student: self._grade(student, head_start), students, "Grading", self._executors.at_a_time
             )
+            if self._waiting:
+                self._settle_waiting(head_start)
         self._store.finish()
         graded = [row.student for row in self._store.rows() if not row.fault]
         self._executors.forget_unused(graded=[id for id in graded if id in self._class_list.students])
         return self._publisher
 
     def _grade(self, student: Student, head_start: HeadStart) -> None:
+        with self._noting_faults(student):
+            work = self._graded(student, head_start)
+            if missed_in(work.result):
+                self._waiting.append((student, work))
+            else:
+                self._save(student, work)
+
+    def _graded(self, student: Student, head_start: HeadStart) -> GradedWork:
+        seen = head_start.observer(student)
+        work = self._grader.grade(seen)
+        return work if self._executors.is_pinned else self._older_libraries.reconsider(work, seen)
+
+    def _settle_waiting(self, head_start: HeadStart) -> None:
+        """Find the cases to hold from the whole class, with those who were graded earlier, and save those who wait."""
+        waiting = {student.id: work.result for student, work in self._waiting}
+        saved = (each.record.automatic for each in self._store.final_grades())
+        others = (result for result in saved if result.student not in waiting)
+        held = self._grader.held = held_cases(itertools.chain(waiting.values(), others))
+
+        def settle(entry: tuple[Student, GradedWork]) -> None:
+            student, work = entry
+            with self._noting_faults(student):
+                self._save(
+                    student, work if held.isdisjoint(missed_in(work.result)) else self._graded(student, head_start)
+                )
+
+        in_parallel(settle, self._waiting, "Weighing generated cases", self._executors.at_a_time)
+
+    @contextlib.contextmanager
+    def _noting_faults(self, student: Student) -> Iterator[None]:
         try:
-            seen = head_start.observer(student)
-            work = self._grader.grade(seen)
-            if not self._executors.is_pinned:
-                work = self._older_libraries.reconsider(work, seen)
-            self._save(student, work)
+            yield
         except StoreError:
             raise
         except Exception as error:  # Whatever it is, the rest of the class is graded.

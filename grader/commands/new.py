@@ -21,7 +21,7 @@ _RESERVED = re.compile(r"kit|con|prn|aux|nul|com\d|lpt\d", re.I)
 _NEXT = """\
   reference/{name}/         the solution, the rubric (public.py, private.py) and known mistakes
   student_template/{name}/  the starter and the task
-  fixtures/{name}/          goldens and a sample class
+  fixtures/{name}/          generated cases, goldens and a sample class
 
 Try it, and then make it yours:
   grader verify {name}
@@ -39,7 +39,7 @@ def new(name: str, kind: str) -> int:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("xb") as file:
             file.write(jinja2.Template(template.decode(), keep_trailing_newline=True).render(name=name).encode())
-    write_fixtures(load_assignment(name))
+    write_fixtures(load_assignment(name, with_generated=False))
     say(f"{name} is ready.", "bold")
     for line in _NEXT.format(name=name).splitlines():
         say(line)

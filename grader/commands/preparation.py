@@ -22,12 +22,12 @@ _T = TypeVar("_T")
 _R = TypeVar("_R")
 
 
-def chosen(name: str | None) -> list[Assignment]:
+def chosen(name: str | None, with_generated: bool = True) -> list[Assignment]:
     """Load the named assignment, or all of the course in the current folder."""
     names = [name] if name else [str(path) for path in find_assignments(Path())]
     if not names:
         raise Refusal("There is no assignment under reference/ here. Run this in a course's folder, or give a path.")
-    return [load_assignment(each) for each in names]
+    return [load_assignment(each, with_generated=with_generated) for each in names]
 
 
 def executor_for(

@@ -27,7 +27,7 @@ from grader.sandbox.default_libraries import DEFAULT_LIBRARIES
 from . import bundle
 from .preparation import vetted_grader
 
-_FOR_INSTRUCTORS = ("flask", "uv")
+_FOR_INSTRUCTORS = ("flask", "hypothesis", "uv")
 
 
 def release(name: str, out: Path | None, data: Path | None) -> int:

@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
@@ -46,6 +46,14 @@ class Observer:
                 others = [] if alone else self._assignment.sharing(leader)
                 self.observed |= self._executor.observe(self.submission, leader, others, self._shown)
             return self.observed[run]
+
+    def apart(self, calls: Sequence[Run]) -> dict[Run, Observation]:
+        """Make calls that are not the rubric's own, each host's in a new process. They are not remembered here."""
+        observed: dict[Run, Observation] = {}
+        for host in dict.fromkeys(run.host for run in calls):
+            own = [run for run in calls if run.host is host]
+            observed |= self._executor.observe(self.submission, host, own, False)
+        return {run: observed[run] for run in calls}
 
     def confirms(self, runs: Iterable[Run]) -> bool:
         """Make again, each in a process of its own, those of the runs that shared one. False if any goes otherwise."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from grader.checks import Check, Tolerance
 from grader.execution import Run
+from grader.generating import Recipe
 from grader.intake import Submission, is_litter
 from grader.platforms.lateness import Late
 
@@ -40,6 +41,8 @@ class Assignment:
     sample_class: Mapping[str, Sequence[str]] = dataclasses.field(default_factory=dict)
     late: Late | None = None
     archive: str = ""
+    recipes: tuple[Recipe, ...] = ()
+    """One for each function whose hidden cases are generated."""
 
     @property
     def name(self) -> str:

@@ -13,6 +13,7 @@ from grader.execution import Calls, Run
 from grader.intake import Submission
 
 from .assignment import Assignment, files_in
+from .hidden_cases import HiddenCases
 from .questions import Question, Rubric, RubricError
 from .validation import validate
 
@@ -21,8 +22,11 @@ def find_assignments(course: Path) -> list[Path]:
     return sorted(path.parent for path in course.glob("reference/*/public.py"))
 
 
-def load_assignment(name: str, data: Path | None = None) -> Assignment:
-    """Load and validate an assignment. `name` is a folder under `reference/` in the current folder, or a path."""
+def load_assignment(name: str, data: Path | None = None, *, with_generated: bool = True) -> Assignment:
+    """Load and validate an assignment. `name` is a folder under `reference/` in the current folder, or a path.
+
+    Without `with_generated` it lacks its generated cases, whose files then need not be there.
+    """
     folder = next((path for path in (Path("reference", name), Path(name)) if (path / "public.py").is_file()), None)
     if folder is None:
         known = ", ".join(path.name for path in find_assignments(Path())) or "none"
@@ -32,19 +36,23 @@ def load_assignment(name: str, data: Path | None = None) -> Assignment:
     folder = folder.resolve()
     private, mistakes, public = _import(folder, "private", "mistakes", "public")
     rubric = _rubric(public)
-    questions = _merge(rubric, private)
+    solution = Submission("reference", files_in(folder / "solution"))
+    fixtures = folder.parent.parent / "fixtures" / folder.name
+    hidden_cases = HiddenCases(fixtures, solution, with_generated)
+    questions = _merge(rubric, private, hidden_cases)
     assignment = Assignment(
         folder=folder,
         title=rubric.title,
         questions=questions,
-        solution=Submission("reference", files_in(folder / "solution")),
-        fixture_inputs=files_in(folder.parent.parent / "fixtures" / folder.name / "inputs"),
+        solution=solution,
+        fixture_inputs=files_in(fixtures / "inputs"),
         datasets=rubric.data,
         real_data=data,
         variants=tuple(_variable(mistakes, "variants", list, "[Mistake(...), Variant(...)]")) if mistakes else (),
         sample_class=getattr(mistakes, "sample_class", {}),
         late=rubric.late,
         archive=rubric.archive or f"{folder.name}.zip",
+        recipes=tuple(hidden_cases.recipes),
     )
     validate(assignment)
     return assignment
@@ -95,7 +103,7 @@ def _variable(module: ModuleType, name: str, kind: type, form: str) -> Any:
     return value
 
 
-def _merge(rubric: Rubric, private: ModuleType | None) -> tuple[Question, ...]:
+def _merge(rubric: Rubric, private: ModuleType | None, hidden_cases: HiddenCases) -> tuple[Question, ...]:
     """Join the checks and the hidden cases of `private.py` to the public questions."""
     questions = {question.id: question for question in rubric.questions}
     for question in questions.values():
@@ -115,11 +123,14 @@ def _merge(rubric: Rubric, private: ModuleType | None) -> tuple[Question, ...]:
         except (TypeError, ValueError) as error:
             raise RubricError(f"{_place_of(private, id)}: {error}") from error
     if has_hidden_cases:
-        questions |= _with_hidden_cases([each for each in questions.values() if each.id not in own], private)
+        still_public = [each for each in questions.values() if each.id not in own]
+        questions |= _with_hidden_cases(still_public, private, hidden_cases)
     return tuple(questions.values())
 
 
-def _with_hidden_cases(questions: list[Question], private: ModuleType) -> dict[str, Question]:
+def _with_hidden_cases(
+    questions: list[Question], private: ModuleType, hidden_cases: HiddenCases
+) -> dict[str, Question]:
     """Give `returns` checks their hidden cases, and return the questions that this changes."""
     parts = (part for question in questions for check in question.checks for part in check.walk())
     checks = (part for part in parts if isinstance(part, Returns))
@@ -129,7 +140,7 @@ def _with_hidden_cases(questions: list[Question], private: ModuleType) -> dict[s
         try:
             if not (like := public.get(name)):
                 raise ValueError(f"hidden cases can be for {', '.join(public) or 'a `returns` check'}, not {name!r}")
-            hidden[like] = [like.on(cases)]
+            hidden[like] = hidden_cases.runs_for(like, cases)
         except (TypeError, ValueError) as error:
             raise RubricError(f"{_place_of(private, name)}: {error}") from error
     changed = {}

@@ -17,7 +17,7 @@ def test_a_new_assignment_verifies_grades_and_releases(tmp_path, options, cleo, 
     graded = Graded(tmp_path / "graded/hw-1", done)
     assert [graded.lost(student) for student in ("ada", "ben", "cleo", "dev")] == [set(), set(), cleo, dev]
     folder = tmp_path / "reference/hw-1"
-    assert sum(len((folder / name).read_text().splitlines()) for name in ("public.py", "private.py")) <= 15
+    assert sum(len((folder / name).read_text().splitlines()) for name in ("public.py", "private.py")) <= 18
     kit = released(tmp_path, "hw-1")
     assert not [name for name in all_bytes(kit) if "solution" in name or "private.py" in name]
     assert grader("check", cwd=kit).returncode == 1

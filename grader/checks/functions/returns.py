@@ -18,6 +18,9 @@ from .cases import calls_by_case, failure_to_load, leading, tally, wrong_cases
 from .generated_cases import judge_generated
 from .terms import Terms, gave_nothing, terms_for
 
+# Each case counts, so a loop in one must not end the rest. Work that always loops must still end soon.
+_TIME_OUTS_BY_CASE = 20
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Returns(Check):
@@ -55,6 +58,9 @@ def returns(
     """
     if not all(isinstance(each, Calls) for each in calls):
         raise TypeError("returns takes Calls(...)")
+    if by_case:
+        for run in calls:
+            run.further_time_outs = _TIME_OUTS_BY_CASE
     standard = Standard(tolerance or DEFAULT, any_order=any_order, same_types=same_types, up_to=up_to)
     terms = Terms(standard, same_arguments=same_arguments, by_case=by_case)
     return Returns(partial(_judge, calls, terms), at_least_one(calls), terms=terms)

@@ -26,7 +26,8 @@ def setting(run: Calls, number: int, own: Returned) -> str:
 
 def _arguments(run: Calls, number: int) -> list[str]:
     arguments = decoded(run.cases[number])
-    return [outlined(each, max(30, 120 // len(arguments))) for each in arguments]
+    # A student can look an example up, but has no other way to see a generated case.
+    return [outlined(each, 600 if run.generated else max(30, 120 // len(arguments))) for each in arguments]
 
 
 def _on_one_line(source: str) -> str:

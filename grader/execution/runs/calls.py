@@ -13,7 +13,7 @@ from grader.execution.jobs import Execute, Job
 from grader.execution.raw_output import RawOutput, timing_of
 from grader.execution.runtime import Runtime
 from grader.intake import Submission
-from grader.observation import Begin, Observation, Returned
+from grader.observation import Begin, Observation, Returned, Use
 from grader.sandbox import codec
 
 from .code import Code, Statement
@@ -24,6 +24,7 @@ from .run import Host, Run
 CALLS_IN_ALL = 10
 """All of a host's calls together have the time of at least so many."""
 _TRIES = 4
+_GENERATED = "generated "
 # For the work after a step, such as drawing its figures, and before the sandbox's own timer has had its turn.
 _SPARE_SECONDS = 4
 
@@ -44,10 +45,14 @@ class Calls(Run):
     """For each call, its arguments as the codec writes them."""
     files: list[list[Data]]
     statements: list[Statement | None]
-    generated: bool = False
-    """Its cases were generated. They are not in a student's kit, but they are no secret."""
     may_be_held: bool = False
     """A case that many otherwise right students fail is left to a person."""
+    further_time_outs: int = 0
+    """After a call has run out of time, later ones are made with less time until so many more have too."""
+    helpers: str = ""
+    """JSON of the answers that stand in for some of the work's other functions. See `sandbox/runners/helpers.py`."""
+    is_sealed: bool = False
+    """A student's code chose the arguments, so the function may not read files or run text."""
 
     def __init__(
         self,
@@ -108,6 +113,29 @@ class Calls(Run):
     def arguments(self) -> list[tuple[object, ...]]:
         """For each call, its arguments. Only a run that was read back from plain data has to decode them."""
         return [codec.decode(case, native=False) for case in self.cases]
+
+    def with_generated(self, cases: list[Any], may_be_held: bool) -> "Calls":
+        """Return calls of the same function on generated cases, which are given as the codec writes them."""
+        return self._with_cases(cases, name=f"{self.name}-generated", generated=True, may_be_held=may_be_held)
+
+    def with_helpers(self, answers: Mapping[str, Mapping[str, object]]) -> "Calls":
+        """Return the same calls, hidden, with a table of answers in place of each of these other functions."""
+        return self._copy(hidden=True, generated=False, helpers=json.dumps(answers))
+
+    def asking(self, helper: str, cases: list[Any]) -> "Calls":
+        """Return hidden calls that record another function's answers to cases which a student's code chose."""
+        asked = self._with_cases(cases, name=helper, function=helper, is_sealed=True, further_time_outs=0)
+        return asked.with_helpers({helper: {}})
+
+    def _with_cases(self, cases: list[Any], **changes: object) -> "Calls":
+        other = self._copy(cases=cases, files=[[] for _ in cases], statements=[None for _ in cases], **changes)
+        vars(other).pop("arguments", None)
+        return other
+
+    @property
+    def step(self) -> str:
+        """The name under which its calls are timed. A generated case that ends the process costs no example."""
+        return f"{_GENERATED}{self.function}" if self.generated else self.function
 
     @property
     def command(self) -> str:
@@ -178,9 +206,10 @@ def job_with_calls(
     public: list[object] = []
     hidden: list[object] = []
     seconds: dict[str, float] = {}
-    for number, batch in enumerate(calls):
+    # The examples come first, so that they go as in a student's kit.
+    for number, batch in sorted(enumerate(calls), key=lambda each: each[1].generated):
         (hidden if batch.hidden else public).append(_request_for(batch, number, encode(batch)))
-        seconds[batch.function] = max(batch.seconds, seconds.get(batch.function, 0))
+        seconds[batch.step] = max(batch.seconds, seconds.get(batch.step, 0))
     limits = host.limits
     return Job(
         {**request, "calls": public},
@@ -200,7 +229,17 @@ def _request_for(batch: Calls, number: int, arguments: Sequence[object]) -> dict
         if statement:
             case["statement"] = dataclasses.asdict(statement)
         cases.append(case)
-    return {"number": number, "function": batch.function, "cases": cases, "seconds": batch.seconds}
+    return {
+        "number": number,
+        "function": batch.function,
+        "step": batch.step,
+        "cases": cases,
+        "seconds": batch.seconds,
+        "generated": batch.generated,
+        "further_time_outs": batch.further_time_outs,
+        "helpers": batch.helpers,
+        "sealed": batch.is_sealed,
+    }
 
 
 def make_calls(job: Job, calls: Sequence[Calls], execute: Execute) -> tuple[RawOutput, dict[Run, Observation]]:
@@ -214,8 +253,12 @@ def make_calls(job: Job, calls: Sequence[Calls], execute: Execute) -> tuple[RawO
         observed[batch] = msgspec.structs.replace(
             seen,
             returned=(*seen.returned, *[unreached] * count)[:count],
-            timing=timing_of({"": public.step_seconds.get(batch.function, 0)}),
+            timing=timing_of({"": public.step_seconds.get(batch.step, 0)}),
+            uses=hidden.only(Use) if batch.helpers else (),
         )
+    if any(run.generated and (seen.stdout or seen.warnings or seen.calls) for run, seen in observed.items()):
+        # What a hundred calls print or warn of is no part of the host's own run.
+        public = dataclasses.replace(public, record=public.record.partition(f'"step": "{_GENERATED}'.encode())[0])
     return public, observed
 
 

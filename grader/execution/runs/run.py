@@ -39,6 +39,8 @@ class Run:
     """An input is found only where it lies, and not under a path of the student's own machine."""
     is_second_try: bool = False
     """It repeats a run that timed out, so no cache may answer it with that one."""
+    generated: bool = False
+    """Its inputs were generated. They are not in a student's kit, but they are no secret."""
     loops: dict[str, object] | None = None
     """What the sandbox is to record of loops, and which to shorten. See `following_loops`."""
 

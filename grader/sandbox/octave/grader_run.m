@@ -38,7 +38,7 @@ function make_calls(run, request, batches, handles, skipped_as)
     if isempty(index) && strcmp(name, request.main)
       index = find(cellfun(@isempty, regexp(names, '^grader_submission', 'once')), 1);
     end
-    skips = intersect(strcat(skipped_as, name), fieldnames(request.skip));
+    skips = intersect(strcat(skipped_as, batch{1}.step), fieldnames(request.skip));
     number = sprintf('"batch": %d', batch{1}.number);
     for each = items(batch{1}.cases)
       if ~isempty(skips)
@@ -46,7 +46,7 @@ function make_calls(run, request, batches, handles, skipped_as)
       elseif isempty(index)
         emit(run, 'Returned', [number ', "ending": "missing"']);
       else
-        emit(run, 'Begin', sprintf('"step": "%s"', name));
+        emit(run, 'Begin', sprintf('"step": "%s"', batch{1}.step));
         place = sprintf('"stack": %s', places(struct('file', 'grader_submission.m', 'line', line_of(request, names{index}))));
         emit(run, 'Returned', [number ', ' place ', ' call(run, handles{index}, each{1})]);
       end

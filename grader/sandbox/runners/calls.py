@@ -15,7 +15,9 @@ from .. import codec, interpreter, record, seeds, streams
 from ..recorders import errors, figures
 from ..recorders.last_line import LastLine
 from ..shortcuts import blank_pictures
-from . import functions
+from . import functions, helpers
+
+_SECONDS_AFTER_A_TIME_OUT = 0.25
 
 _room = codec.Room()
 
@@ -43,13 +45,25 @@ def make_all(request: dict[str, Any], namespace: dict[str, Any]) -> None:
 def _make(batches: list[dict[str, Any]], namespace: dict[str, Any], skip: dict[str, str]) -> None:
     """Make each batch's calls. `skip` has the ending of each function that an earlier try had to be killed in."""
     for batch in batches:
-        name = batch["function"]
-        function = _look_up(name, namespace)
-        if name in skip or not callable(function):
+        function = _look_up(batch["function"], namespace)
+        if batch["generated"]:
+            figures.stop_drawing()
+        if batch["step"] in skip or not callable(function):
             for _ in batch["cases"]:
-                record.emit("Returned", batch=batch["number"], ending=skip.get(name, "missing"))
+                record.emit("Returned", batch=batch["number"], ending=skip.get(batch["step"], "missing"))
+        elif batch["helpers"]:
+            _make_with_helpers(batch, function, namespace)
         else:
             _make_batch(batch, function, namespace)
+
+
+def _make_with_helpers(batch: dict[str, Any], function: Any, namespace: dict[str, Any]) -> None:
+    """Make a batch's calls while tables of answers stand in for some functions, of which its own may be one."""
+    tables = json.loads(batch["helpers"])
+    own = {name: _look_up(name, namespace) for name in tables}
+    with helpers.answered(tables, own, namespace) as stand_ins:
+        function = stand_ins.get(batch["function"], function)
+        _make_batch(batch, helpers.sealed(function) if batch["sealed"] else function, namespace)
 
 
 def _look_up(name: str, namespace: dict[str, Any]) -> Any:
@@ -64,7 +78,10 @@ def _make_batch(batch: dict[str, Any], function: Any, namespace: dict[str, Any])
     name = batch["function"]
     scope: dict[str, Any] = {}
     for case in batch["cases"]:
-        record.emit("Begin", step=name)
+        if batch["further_time_outs"] and functions.forget_time_out(name):
+            batch["further_time_outs"] -= 1
+            batch["seconds"] = min(batch["seconds"], _SECONDS_AFTER_A_TIME_OUT)
+        record.emit("Begin", step=batch["step"])
         statement = case.get("statement")
         action, last_line = function, LastLine(function)
         # The later statements of a `Code` go on with the values and variables of its first.

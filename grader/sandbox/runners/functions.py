@@ -103,6 +103,11 @@ def callables_in(namespace: dict[str, Any], named: list[str]) -> dict[str, Any]:
     return found
 
 
+def forget_time_out(name: str) -> bool:
+    """Let a function that has used up its time be called again. Returns whether it had."""
+    return _looping.pop(name, None) is not None
+
+
 def stop_recording() -> None:
     global _recorded
     _recorded = _MOST_RECORDED
