@@ -22,7 +22,10 @@ class Findings:
         questions: Sequence[Question],
         judge: Callable[[Question, Check], Finding],
         may_build_on: MayBuildOn = lambda check, earlier: True,
+        credited: Mapping[Check, Finding] | None = None,
     ) -> None:
+        """`credited` has the findings that count in place of some, but which a student's kit cannot reach."""
+        credited = credited or {}
         self._questions = questions
         self._counted: dict[Check, Finding] = {}
         self._in_self_check: dict[Check, Finding] = {}
@@ -32,7 +35,7 @@ class Findings:
         for question in questions:
             for check in (*question.superseded, *question.checks):
                 finding = judge(question, check)
-                self._counted[check] = _charged_once(finding, check, wrong, may_build_on)
+                self._counted[check] = _charged_once(credited.get(check, finding), check, wrong, may_build_on)
                 self._in_self_check[check] = _charged_once(finding, check, wrong_in_self_check, may_build_on)
             wrong[question.id] = _not_passed(question.checks, self._counted)
             wrong_in_self_check[question.id] = _not_passed(question.public, self._in_self_check)

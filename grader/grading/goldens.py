@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from grader.checks.crashes import troubles
-from grader.execution import Observing, Run
+from grader.execution import Calls, Observing, Run
 from grader.intake import FileAmbiguous, FileMissing
 from grader.observation import UNTIMED, Observation, Timing
 from grader.rubric import Alternative, Assignment, RubricError
@@ -40,6 +40,8 @@ class Goldens:
 
     def timing(self, run: Run) -> Timing:
         """Return how long the reference takes for a run."""
+        if isinstance(run, Calls) and run.helpers:  # These are made for one student, and have no golden.
+            return UNTIMED
         try:
             return self.solution(run).timing
         except (FileMissing, FileAmbiguous):  # A check may run a file that only students have.

@@ -16,6 +16,7 @@ from grader.rubric import Assignment, Mistake, Question
 from .explaining import Explainer
 from .findings import Findings
 from .goldens import Goldens
+from .helpers import HelperCredit
 from .judging import NOT_GRADED, failure, may_build_on
 from .mistakes import MistakeMatcher
 from .observer import Observer
@@ -48,6 +49,9 @@ class Grader:
         self.goldens = goldens or Goldens(assignment, executor)
         self._executor = TimeKeeper(executor, reference=self.goldens)
         self._matcher = MistakeMatcher(assignment, self.goldens)
+        self._helper_credit = HelperCredit(assignment, self.goldens, self._matcher.judge)
+        self.held: frozenset[str] = frozenset()
+        """The generated cases that are left to a person. Only a whole class can tell which."""
 
     def prepare(self, submission: Submission) -> None:
         """Start loading, in the background, the libraries that this submission's runs will need."""
@@ -72,9 +76,9 @@ class Grader:
         looked for, so none is run.
         """
         evidence = self.evidence(seen.submission, seen, expected or self.goldens.reference)
-        findings = self._judge(evidence, postponed)
+        findings = self._judge(seen, evidence, postponed)
         while not seen.confirms(findings.runs_behind_losses()):
-            findings = self._judge(evidence, postponed)
+            findings = self._judge(seen, evidence, postponed)
         mistakes = self._matcher.mistakes_in(evidence, findings.losses()) if hints else {}
         explainer = Explainer(evidence, seen.observed, public_findings=findings.of_public_checks(), mistakes=mistakes)
         findings.reword(explainer.explained)
@@ -82,7 +86,8 @@ class Grader:
         result = self._result(seen.submission, findings, list(mistakes))
         notes = (*result.notes, *_notes_on_paths(seen.observed))
         result = msgspec.structs.replace(result, problems=explainer.problems, notes=notes)
-        calls = {run: each for run, each in seen.observed.items() if run.called_function and not run.hidden}
+        shown = {run: each for run, each in seen.observed.items() if not run.hidden and not run.generated}
+        calls = {run: each for run, each in shown.items() if run.called_function}
         return GradedWork(result, seen.submission, public, calls)
 
     def not_graded(self, student: str, error: Exception) -> GradedWork:
@@ -104,15 +109,23 @@ class Grader:
             tolerances=assignment.tolerances,
             inputs=assignment.inputs,
             starter=assignment.starter,
+            held=self.held,
         )
 
-    def _judge(self, evidence: Evidence, postponed: Collection[Run]) -> Findings:
+    def _judge(self, seen: Observer, evidence: Evidence, postponed: Collection[Run]) -> Findings:
         def judge(question: Question, check: Check) -> Finding:
             if any(run in postponed for run in check.runs):
                 return NOT_GRADED
             return self._matcher.judge(question, check, evidence)
 
-        return Findings(self.assignment.questions, judge, functools.partial(may_build_on, evidence))
+        questions = self.assignment.questions
+        found = {check: judge(each, check) for each in questions for check in (*each.superseded, *each.checks)}
+        return Findings(
+            questions,
+            lambda question, check: found[check],
+            functools.partial(may_build_on, evidence),
+            credited=self._helper_credit.findings(seen, evidence, found),
+        )
 
     def _result(self, submission: Submission, findings: Findings, mistakes: Sequence[Mistake]) -> Result:
         marks = []

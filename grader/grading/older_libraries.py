@@ -90,6 +90,7 @@ class OlderLibraries:
     ) -> tuple[GradedWork, dict[LibraryError, Crash]]:
         """Grade work, and also return the library errors that it met. Only the `own_errors` among them cost points."""
         grader = Grader(self._grader.assignment, DoubtingExecutor(executor, own_errors), goldens)
+        grader.held = self._grader.held
         seen = grader.observer(submission)
         return grader.grade(seen), library_errors(seen.observed.values())
 

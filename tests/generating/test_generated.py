@@ -101,7 +101,7 @@ def test_the_smallest_failing_input_is_shown(graded):
     assert "`least([1])`" in graded.said("from-zero")
     finding = graded.result("from-zero")["questions"][1]["findings"][-1]["finding"]
     assert (finding["case"], finding["outcome"]) == ("least([1])", "returns 0")
-    assert re.search(r"`count\(6\)`.*`5`.*`6`", graded.said("at-most-five"))
+    assert "On `count(6)`: Line 1 of the output differs" in graded.said("at-most-five")
 
 
 def test_an_empty_input_is_shown_with_one_that_is_not(graded):

@@ -4,6 +4,8 @@ import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 
+import msgspec
+
 from grader.checks.check import Evidence
 from grader.checks.output.same_output import same_output
 from grader.compare.formatting import brief
@@ -65,7 +67,7 @@ def _judge_case(calls: Sequence[Call], terms: Terms) -> Finding | None:
 def _judge_output(evidence: Evidence, calls: Sequence[Call], terms: Terms) -> Finding | None:
     """Compare what one case prints."""
     own, wanted = "".join(call.own.output for call in calls), "".join(call.wanted.output for call in calls)
-    if own.split() == wanted.split() == [] or own == wanted:
+    if own.strip() == wanted.strip():
         return None
     last = calls[-1]
     if wanted.strip():
@@ -79,7 +81,7 @@ def _judge_output(evidence: Evidence, calls: Sequence[Call], terms: Terms) -> Fi
         return None
     return finding.but(
         message=f"On `{last.text}`: {finding.message}",
-        comparison=None,  # It would name the host's command.
+        comparison=finding.comparison and msgspec.structs.replace(finding.comparison, command=last.text),
         stack=last.own.stack,
         case=last.text,
         outcome=f"prints {brief(own)}",
