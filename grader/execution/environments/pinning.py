@@ -21,7 +21,7 @@ SANDBOX_NEEDS = (
     "matplotlib>=3.6",
     "py-landlock>=0.1.1,<0.2; sys_platform == 'linux'",
     "pypdf>=5",
-    "pytest>=8",
+    "pytest>=8,<10",
     "pyseccomp; sys_platform == 'linux'",
 )
 """What the sandbox itself imports, in the oldest versions with which it works."""

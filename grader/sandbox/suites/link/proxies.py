@@ -36,7 +36,7 @@ SPECIAL_METHODS = frozenset(
     for name in (*_OTHER_METHODS.split(), *(side + each for each in ARITHMETIC for side in ("", "r", "i")))
 )
 # Any other name in double underscores is the mirror's own. Some would have libraries read memory or run code.
-_ATTRIBUTES = "name qualname doc module dict annotations slots defaults members init version author"
+_ATTRIBUTES = "name qualname doc module dict annotations slots defaults code members init version author"
 SPECIAL_ATTRIBUTES = frozenset(f"__{name}__" for name in _ATTRIBUTES.split())
 PLAIN_BASES: tuple[type, ...] = (list, dict, set, tuple, frozenset, str, bytes, int, float, complex)
 """A proxy for an instance of a subclass of these is one too, with the same content."""

@@ -23,6 +23,7 @@ def run(request: dict[str, Any]) -> None:
     # A process that has seen what a failed test expected could use that in the next test.
     plugin = Plugin(request["tests"], stage, on_suspicion=lambda: os._exit(0))
     stage.client.on_end = plugin.fail_for
+    sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
     plugin.run(temporary=stage.folders.shared / ".pytest")
     raise RuntimeError("pytest ended before the tests did")
 

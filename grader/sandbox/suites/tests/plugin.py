@@ -1,7 +1,6 @@
 """The pytest plugin that runs the suites of a request, each when the work has come far enough."""
 
 import inspect
-import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Protocol
@@ -11,33 +10,12 @@ import pytest
 from ... import record, seeds
 from ..link.proxies import is_mirror, is_proxy
 from ..selection import is_picked
-from . import collectors, outcomes
+from . import collectors, configuration, outcomes
 from .loading import TestFiles, read_source
 from .names import Missing
 from .witness import Doomed, Notes, Witness
 
 Suite = dict[str, Any]
-
-_UNUSED_PLUGINS = [
-    "cacheprovider",
-    "debugging",
-    "doctest",
-    "faulthandler",
-    "freeze_support",
-    "junitxml",
-    "pastebin",
-    "setuponly",
-    "setupplan",
-    "stepwise",
-    "terminalprogress",
-    "threadexception",
-    "unraisableexception",
-]
-_ARGUMENTS = (
-    *("-qq", "--no-header", "--no-summary", "--tb=native", "--capture=sys", "--assert=plain", "--color=no"),
-    *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
-    *("-o", "python_files=*.py", "-W", "ignore::pytest.PytestUnknownMarkWarning"),
-)
 
 
 class Stage(Protocol):
@@ -72,15 +50,11 @@ class Plugin:
         self._reports: list[pytest.TestReport] = []
 
     def run(self, temporary: Path) -> None:
-        """Run pytest. It starts in a folder where it finds no configuration."""
-        suite = self._stage.files.suite
-        places = (f"--rootdir={suite}", f"--confcutdir={suite}", f"--basetemp={temporary}", "-c", os.devnull)
-        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-        pytest.main([*_ARGUMENTS, *places, "--noconftest"], plugins=[self])
-
-    def pytest_configure(self, config: pytest.Config) -> None:
+        """Run pytest, with its `tmp_path` below `temporary`."""
+        config = configuration.take(self._stage.files.suite, temporary)
         config.stash[collectors.CONTEXT] = self._context
-        config.pluginmanager._noconftest = False  # Those beside the tests are loaded with them.
+        config.pluginmanager.register(self)
+        config.hook.pytest_cmdline_main(config=config)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> bool:

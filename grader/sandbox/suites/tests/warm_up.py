@@ -1,7 +1,37 @@
 """Prepare a process for running tests."""
 
-from . import own_process, same_process  # noqa: F401  A confined run cannot read the sandbox's files.
+import contextlib
+import io
+import sys
+import tempfile
+from pathlib import Path
+
+from . import configuration, own_process, same_process  # noqa: F401  A confined run cannot read the sandbox's files.
+
+_EXAMPLE = """
+import pytest, unittest
+@pytest.mark.parametrize("n", [1, 2])
+def test_function(n, capsys):
+    with pytest.raises(ZeroDivisionError):
+        1 / 0
+    assert [n] == [1]
+class Case(unittest.TestCase):
+    def test_method(self):
+        self.assertEqual([1], [2])
+"""
 
 
 def prepare(warm: bool) -> None:
-    """Load what the runs need."""
+    """For a process that runs are forked from, run some tests, so that none pays for what pytest loads late."""
+    if not warm:
+        return
+    path = list(sys.path)
+    with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder, contextlib.redirect_stdout(io.StringIO()):
+        example = Path(folder, "test_example_of_the_sandbox.py")
+        example.write_text(_EXAMPLE)
+        config = configuration.take(example.parent, example.parent / "temporary")
+        config.args = [str(example)]
+        config.hook.pytest_cmdline_main(config=config)
+    sys.path[:] = path
+    sys.modules.pop(example.stem, None)
+    configuration.prepare()
