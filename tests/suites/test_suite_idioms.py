@@ -23,7 +23,9 @@ HOLLOW = "\n".join(
 
 def steps_of(folder, work, confined=True, options=""):
     """Return, for each idiom, the steps of its tests."""
-    rubric = f'rubric = Rubric("a", Question("Q", 1, "All", passes(Module("w.py"), "test_all.py", seconds=60{options})))'
+    rubric = (
+        f'rubric = Rubric("a", Question("Q", 1, "All", passes(Module("w.py"), "test_all.py", seconds=60{options})))'
+    )
     assignment = load_assignment(str(write(course(folder, rubric, {"w.py": WORK}), {"test_all.py": TESTS, **BESIDE})))
     [run] = assignment.runs
     with Executor({}, (), confined) as executor:

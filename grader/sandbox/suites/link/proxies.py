@@ -156,6 +156,9 @@ class Proxy:
     def __dir__(self) -> Any:
         return _link.ask("dir", self)
 
+    def __reduce_ex__(self, protocol: object) -> Any:
+        raise TypeError("an object of another process cannot be pickled")
+
     def __copy__(self) -> Any:
         return _link.ask("copy", self)
 

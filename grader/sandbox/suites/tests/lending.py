@@ -5,6 +5,7 @@ a few kinds that are safe. Nothing else: `__globals__`, `gi_frame` and `configur
 """
 
 import copy
+import functools
 import inspect
 import io
 import queue
@@ -13,6 +14,7 @@ import re
 import sys
 import types
 import unittest
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,7 @@ from ..link.proxies import PLAIN_BASES, SPECIAL_METHODS
 _LABELS = ("__name__", "__qualname__", "__doc__", "__module__")
 _SAFE_KINDS = (io.IOBase, queue.Queue, random.Random, re.Match, types.SimpleNamespace, memoryview, *PLAIN_BASES)
 _SAFE_LIBRARIES = ("networkx", "numpy.random", "scipy", "sklearn", "torch")
+_PLAIN_VALUES = (*PLAIN_BASES, bool, type(None))
 _OF_GENERATORS = ("send", "throw", "close")
 # A format string can name any attribute.
 _NEVER = ("format", "format_map")
@@ -44,10 +47,13 @@ class Lender:
         if operation == "special":
             return self._special(owner, *arguments)
         if operation == "get":
-            return getattr(owner, self._allowed(owner, *arguments))
+            [name] = arguments
+            self._insist(owner, name, self._may_read)
+            return getattr(owner, name)
         if operation == "set":
             name, value = arguments
-            return setattr(owner, self._allowed(owner, name, to_change=True), value)
+            self._insist(owner, name, functools.partial(self._may_change, value=value))
+            return setattr(owner, name, value)
         if operation == "dir":
             return [name for name in dir(owner) if self._may_read(owner, name)]
         if operation in ("copy", "deepcopy"):
@@ -69,11 +75,9 @@ class Lender:
             return self.is_tests_own(owner)
         return type(owner) not in PLAIN_BASES
 
-    def _allowed(self, owner: Any, name: str, to_change: bool = False) -> str:
-        may = self._may_change if to_change else self._may_read
+    def _insist(self, owner: Any, name: str, may: Callable[[Any, str], bool]) -> None:
         if type(name) is not str or not self._is_lent(owner) or not may(owner, name):
             raise AttributeError(f"this {type(owner).__name__} is the test's, which does not lend its {name!r}")
-        return name
 
     def _may_read(self, owner: Any, name: str) -> bool:
         if name in _LABELS:
@@ -88,11 +92,13 @@ class Lender:
             return name in _OF_GENERATORS
         return self.is_tests_own(kind) or issubclass(kind, _SAFE_KINDS) or kind.__module__.startswith(_SAFE_LIBRARIES)
 
-    def _may_change(self, owner: Any, name: str) -> bool:
+    def _may_change(self, owner: Any, name: str, value: Any) -> bool:
         """Only data may be set. A method that the test calls afterwards must still be its own."""
         kind = type(owner)
         if name in _LABELS or issubclass(kind, type) or not self._may_read(owner, name):
             return False
+        if _is_mock(kind):  # The test goes on to ask its children how they were called.
+            return type(value) in _PLAIN_VALUES
         return not inspect.isroutine(inspect.getattr_static(owner, name, None))
 
 
