@@ -16,11 +16,12 @@ def new(
     functions: Annotated[bool, typer.Option("--functions", help="Students write functions, not a script.")] = False,
     notebook: Annotated[bool, typer.Option("--notebook", help="Students write a notebook, not a script.")] = False,
     pandas: Annotated[bool, typer.Option("--pandas", help="Students set variables in a notebook, from data.")] = False,
+    tests: Annotated[bool, typer.Option("--tests", help="Students write a module, graded by pytest tests.")] = False,
 ) -> None:
     """Write a small working assignment, with a sample class, into the current folder."""
     from grader.commands.new import new
 
-    options = {"functions": functions, "notebook": notebook, "pandas": pandas}
+    options = {"functions": functions, "notebook": notebook, "pandas": pandas, "tests": tests}
     kinds = [kind for kind, is_given in options.items() if is_given]
     if len(kinds) > 1:
         raise typer.BadParameter(f"Choose one of --{kinds[0]} and --{kinds[1]}.")

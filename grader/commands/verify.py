@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from grader.checks.suites.trust import trusting_tests
 from grader.execution import Executor
 from grader.grading import Grader, Mark, Result
 from grader.grading.chance import clock_readings
@@ -67,6 +68,7 @@ def _report(grader: Grader, executor: Executor) -> Iterator[_Line]:
     yield _costs("reference", reference, variant=None)
     yield from _changing_inputs(assignment)
     yield _chance(grader, executor, reference)
+    yield from _trusting_tests(grader)
     yield _stored_goldens(grader)
     yield from _stored_samples(assignment)
     yield _starter(grader)
@@ -129,6 +131,12 @@ def _chance(grader: Grader, executor: Executor, reference: Result) -> _Line:
         note = f"It is not deterministic if an answer depends on {', '.join(readings)}."
         return _Line("reference", "reads the clock", note=note)
     return _Line("reference", "gives the same answers under other seeds")
+
+
+def _trusting_tests(grader: Grader) -> Iterator[_Line]:
+    if names := trusting_tests(grader.assignment.runs, grader.goldens.reference):
+        note = f"The student's own `==`, `<` or `in` decides {', '.join(names)}. Compare plain values there too."
+        yield _Line("tests", f"{len(names)} trust the work's own comparison", note=note)
 
 
 def _seeds_while_quick() -> Iterator[int]:

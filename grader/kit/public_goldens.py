@@ -19,6 +19,7 @@ from grader.intake import Submission
 from grader.observation import Observation
 from grader.rubric import Assignment, Question, RubricError
 
+from .hidden_tests import refuse_hidden_tests
 from .released import NoSolution, Stored
 
 _Observe = Callable[[Run], Observation]
@@ -32,6 +33,7 @@ def public_goldens(grader: Grader, trials: Sequence[_Trial]) -> tuple[Stored, li
 
     The trials are right and wrong work, so that the checks take both their paths.
     """
+    refuse_hidden_tests(grader)
     assignment = grader.assignment
     read: defaultdict[Run, set[str]] = defaultdict(set)
     readers = []

@@ -7,8 +7,13 @@ from kits import all_bytes, released
 
 @pytest.mark.parametrize(
     ("options", "cleo", "dev"),
-    [([], {"Q2"}, {"Q1", "Q2"}), (["--functions"], {"Q1"}, {"Q2", "Q3"}), (["--notebook"], {"Q2"}, {"Q1", "Q2"})],
-    ids=["script", "functions", "notebook"],
+    [
+        ([], {"Q2"}, {"Q1", "Q2"}),
+        (["--functions"], {"Q1"}, {"Q2", "Q3"}),
+        (["--notebook"], {"Q2"}, {"Q1", "Q2"}),
+        (["--tests"], {"Q2"}, {"Q1", "Q2"}),
+    ],
+    ids=["script", "functions", "notebook", "tests"],
 )
 def test_a_new_assignment_verifies_grades_and_releases(tmp_path, options, cleo, dev):
     for command in (["new", "hw-1", *options], ["verify"], ["grade", "hw-1", "fixtures/hw-1/class"]):

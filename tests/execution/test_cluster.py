@@ -13,7 +13,7 @@ import distributed  # noqa: F401  # Its default settings must exist before a tes
 import numpy as np
 import psutil
 import pytest
-from classroom import ROOT, course, grade, write
+from classroom import ROOT, course, grade, grader, write
 from dask import config
 
 from grader import Module, Observation, Script
@@ -333,3 +333,14 @@ def test_only_plain_data_travels():
     for other in (until, np.array([until])):
         with pytest.raises(TypeError):
             pack(other)
+
+
+def test_a_suite_of_tests_runs_on_a_worker(machines, tmp_path):
+    machines.worker("steady")
+    assert grader("new", "line", "--tests", cwd=write(tmp_path / "course", {})).returncode == 0
+    machines.await_workers("steady")
+    students = {"dev": {"line.py": (tmp_path / "course/fixtures/line/class/dev/line.py").read_text()}}
+    options = {"assignment": tmp_path / "course/reference/line", "env": machines.variables()}
+    remote = grade(tmp_path, students, "--cluster", machines.address, **options)
+    assert remote.done.returncode == 0, remote.done.stderr
+    assert remote.result("dev")["score"] == 6

@@ -11,7 +11,7 @@ from grader.observation import COLLECTING, Observation, Tested
 from grader.sandbox.suites.selection import is_picked
 
 from .declaring import suite_for
-from .verdicts import Verdict, credit_of, steps_by_name, tests_of, verdicts_on
+from .verdicts import Verdict, cause_of, credit_of, steps_by_name, tests_of, verdicts_on
 from .wording import explain_test, hidden_gist
 
 _EXPLAINED = 3
@@ -81,6 +81,7 @@ def _judge(evidence: Evidence, run: Suite, only: Sequence[str]) -> Finding:
         None if is_undecided else credit,
         " ".join(filter(None, [count, *(each.message for each in findings)])),
         advice=next((each.advice for each in findings if each.advice), ""),
+        cause=cause_of(lost),
         stack=next((each.stack for each in findings if each.stack), ()),
         library=next((each.library for each in findings if each.library), ""),
         private=" ".join(

@@ -1,5 +1,6 @@
 """Decide what each test has earned, by setting the student's run of it beside the reference's."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -53,6 +54,17 @@ def verdicts_on(counted: Sequence[Tested], seen: Observation, expected: Observat
             doubts = (set(step.test.operators) - set(reference.operators)) | (set(step.test.trusted) - trusted)
             verdicts.append(Verdict(reference, weight, credit_of(step.test), step, doubt=", ".join(sorted(doubts))))
     return verdicts
+
+
+def cause_of(lost: Sequence[Verdict]) -> str:
+    """Return a text that is equal for work that fails the same tests in the same way, as a known mistake does."""
+    ways: list[object] = []
+    for verdict in lost:
+        ways += [verdict.reference.name, verdict.reason]
+        if verdict.step and verdict.step.test:
+            step, test = verdict.step, verdict.step.test
+            ways += [step.ending, step.crash and step.crash.kind, test.source, test.message, test.part]
+    return f"failing tests {hashlib.sha256(ascii(ways).encode()).hexdigest()[:16]}"
 
 
 def _why_unearned(test: Tested, reference: Tested, trusted: set[str]) -> str:

@@ -1,10 +1,14 @@
-"""Configure pytest. That takes longer than most suites do, so a fork server does it ahead, before it knows any folder.
+"""Start pytest. That takes longer than most suites do, so a fork server does it ahead, before it knows any folder.
 
 pytest has no public way to do so. Its private names are used only here, and `pyproject.toml` bounds its version.
 """
 
+import contextlib
+import io
 import os
+import types
 from pathlib import Path
+from typing import Any
 
 import pytest
 from _pytest.config import _prepareconfig
@@ -18,22 +22,31 @@ _ARGUMENTS = (
     *("-o", "python_files=*.py", "-W", "ignore::pytest.PytestUnknownMarkWarning"),
 )
 
-_ready: list[pytest.Config] = []
+_ready: list[pytest.Session] = []
 
 
 def prepare() -> None:
-    """Make the configuration that `take` gives next."""
+    """Start the session that `take` gives next."""
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    _ready.append(_prepareconfig(list(_ARGUMENTS)))
+    config = _prepareconfig(list(_ARGUMENTS))
+    session = pytest.Session.from_config(config)
+    with contextlib.redirect_stdout(io.StringIO()):
+        config._do_configure()
+        config.hook.pytest_sessionstart(session=session)
+    # Its reports are read by nobody, but assertions ask it for the terminal's width.
+    terminal = config.pluginmanager.unregister(name="terminalreporter")
+    config.pluginmanager.register(types.SimpleNamespace(_tw=terminal._tw), "terminalreporter")  # type: ignore[union-attr]
+    _ready.append(session)
 
 
-def take(suite: Path, temporary: Path) -> pytest.Config:
-    """Return a configuration for the tests in a folder. Only a `conftest.py` in or below that folder counts."""
+def take(suite: Path, temporary: Path) -> pytest.Session:
+    """Return a session for the tests in a folder. Only a `conftest.py` in or below that folder counts."""
     if not _ready:
         prepare()
-    config = _ready.pop()
-    config._rootpath = config.pluginmanager._confcutdir = suite
+    session = _ready.pop()
+    config: Any = session.config
+    session.path = config._rootpath = config.pluginmanager._confcutdir = suite
     config.pluginmanager._noconftest = False
-    config.option.basetemp = str(temporary)
+    config._tmp_path_factory._given_basetemp = temporary
     object.__setattr__(config.invocation_params, "dir", Path.cwd())
-    return config
+    return session

@@ -19,13 +19,14 @@ from .work_imports import WorkImports
 
 
 def run(request: dict[str, Any]) -> None:
+    """Run the suites of the request, and end the process."""
     stage = _Stage(request["tests"], shared=Path(request["shared_folder"]))
     # A process that has seen what a failed test expected could use that in the next test.
     plugin = Plugin(request["tests"], stage, on_suspicion=lambda: os._exit(0))
     stage.client.on_end = plugin.fail_for
     sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
     plugin.run(temporary=stage.folders.shared / ".pytest")
-    raise RuntimeError("pytest ended before the tests did")
+    os._exit(0)  # All is recorded, and to tidy up would only take time.
 
 
 class _Stage:
@@ -59,7 +60,6 @@ class _Stage:
             due = [suite for suite in waiting if stops.END in sections or suite["section"] in sections]
             waiting = [suite for suite in waiting if suite not in due]
             yield due, module
-        os._exit(0)  # All is recorded, and to tidy up would only take time.
 
     def begin_test(self) -> None:
         self.folders.begin_test()

@@ -33,7 +33,7 @@ class Stage(Protocol):
 
 
 class Plugin:
-    """Takes over pytest's collection and its loop. `on_suspicion` is called if the work must be started afresh."""
+    """Collects and runs the tests. `on_suspicion` is called if the work must be started afresh."""
 
     def __init__(self, request: dict[str, Any], stage: Stage, on_suspicion: Callable[[], None]) -> None:
         self._request = request
@@ -51,24 +51,15 @@ class Plugin:
 
     def run(self, temporary: Path) -> None:
         """Run pytest, with its `tmp_path` below `temporary`."""
-        config = configuration.take(self._stage.files.suite, temporary)
-        config.stash[collectors.CONTEXT] = self._context
-        config.pluginmanager.register(self)
-        config.hook.pytest_cmdline_main(config=config)
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_collection(self) -> bool:
-        return True
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        session = configuration.take(self._stage.files.suite, temporary)
+        session.config.stash[collectors.CONTEXT] = self._context
+        session.config.pluginmanager.register(self)
         for suites, module in self._stage.stops():
             self._context.module = module
             for suite in suites:
                 self._suite = suite
                 self._run_suite(session)
                 self._stage.files.unload()
-        return True
 
     def _run_suite(self, session: pytest.Session) -> None:
         items = self._collect(session)

@@ -1,5 +1,6 @@
 """Prepare a process for running tests."""
 
+import ast
 import contextlib
 import io
 import sys
@@ -7,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from . import configuration, own_process, same_process  # noqa: F401  A confined run cannot read the sandbox's files.
+from .loading import compile_with_assertions
 
 _EXAMPLE = """
 import pytest, unittest
@@ -29,9 +31,11 @@ def prepare(warm: bool) -> None:
     with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder, contextlib.redirect_stdout(io.StringIO()):
         example = Path(folder, "test_example_of_the_sandbox.py")
         example.write_text(_EXAMPLE)
-        config = configuration.take(example.parent, example.parent / "temporary")
-        config.args = [str(example)]
-        config.hook.pytest_cmdline_main(config=config)
+        session = configuration.take(example.parent, example.parent / "temporary")
+        compile_with_assertions(ast.parse(_EXAMPLE), _EXAMPLE, example)
+        for item in session.perform_collect([str(example)]):
+            session.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
+        session.config._ensure_unconfigure()
     sys.path[:] = path
     sys.modules.pop(example.stem, None)
     configuration.prepare()

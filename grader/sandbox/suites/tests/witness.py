@@ -23,7 +23,7 @@ class Notes:
     """The student's code was shown a value with which the test compared."""
     doom: str = ""
     called: Any = ()
-    """Where the student's function that was called last is defined."""
+    """Where the student's function that was called last has ended."""
     error: BaseException | None = None
     """The last error that the student's code raised."""
     about_error: Any = None

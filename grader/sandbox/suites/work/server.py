@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import functools
 import importlib
 import inspect
 import os
@@ -12,6 +13,7 @@ from typing import Any, NoReturn
 
 from ... import interpreter, record, seeds
 from ...recorders import errors
+from ...recorders.last_line import LastLine
 from ..link.channel import Channel, Lost
 from ..link.ledger import Ledger
 from ..link.libraries import may_stand_for
@@ -21,7 +23,7 @@ from ..link.writing import Writer
 from .surroundings import Surroundings
 
 # Those between `Server.stop` and the student's function.
-_OWN_FRAMES = 6
+_OWN_FRAMES = 9
 # Their functions belong to another module, or say that they do.
 _GATHERING_MODULES = ("numpy", "numpy.testing", "pandas.testing", "nose.tools", "os.path", "random", "operator")
 
@@ -101,13 +103,20 @@ class Server(Peer):
 
     def do_special(self, owner: Any, name: str, args: tuple[Any, ...], keywords: tuple[tuple[str, Any], ...]) -> Any:
         if name == "__call__":
-            try:
-                return owner(*args, **dict(keywords))
-            finally:
-                self._called = _place_of(owner) or self._called
+            return self._call(owner, args, dict(keywords))
         if isinstance(owner, type):
             return getattr(type(owner), name)(owner, *args)
         return getattr(owner, name)(*args, **dict(keywords))
+
+    def _call(self, function: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        """Make a call, and note the line at which it ended."""
+        if type(function) not in (types.FunctionType, types.MethodType):
+            return function(*args, **keywords)
+        last_line = LastLine(function)
+        try:
+            return last_line.during(functools.partial(function, **keywords))(*args)
+        finally:
+            self._called = last_line.stack or self._called
 
     def do_import(self, name: str, afresh: bool) -> Any:
         """Return a module. With `afresh` its code is run again, since the test may want to see what that prints."""
@@ -164,11 +173,3 @@ def _library_with(name: str, value: Any) -> str:
 
 def _unless_empty(value: Any) -> tuple[Any, ...]:
     return () if value is inspect.Parameter.empty else (value,)
-
-
-def _place_of(function: Any) -> list[record.Place]:
-    """Return where a function or a method is defined, if that is in the student's code."""
-    if type(function) not in (types.FunctionType, types.MethodType):
-        return []
-    code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
-    return record.places([(code.co_filename, code.co_firstlineno)]) if code else []

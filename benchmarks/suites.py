@@ -1,0 +1,174 @@
+"""Time `passes` against pytest: under 100 ms a suite more than warm pytest, and 5 times as fast as a pytest for each."""
+
+import argparse
+import json
+import os
+import statistics
+import sys
+import time
+from pathlib import Path
+
+from measuring import JOBS, Failed, grade, measure, scratch
+
+from grader.execution import Executor
+from grader.rubric import load_assignment
+
+MOST_EXTRA_SECONDS = 0.1
+LEAST_SPEED_UP = 5
+REPEATS = 15
+
+SOLUTION = """
+class Empty(Exception):
+    pass
+
+class Line:
+    def __init__(self):
+        self.waiting = []
+    def __len__(self):
+        return len(self.waiting)
+    def join(self, name):
+        self.waiting.append(name)
+    def serve(self):
+        if not self.waiting:
+            raise Empty
+        return self.waiting.pop(0)
+
+def tally(text):
+    return {word: text.split().count(word) for word in text.split()}
+
+def greet(name):
+    print("Hello,", name)
+"""
+TESTS = """
+import unittest
+import pytest
+from line import Empty, Line, greet, tally
+
+@pytest.fixture
+def line():
+    line = Line()
+    line.join("a")
+    line.join("b")
+    return line
+
+def test_order(line):
+    assert [line.serve(), line.serve()] == ["a", "b"]
+
+def test_serving_shortens(line):
+    line.serve()
+    assert len(line) == 1
+
+def test_empty():
+    with pytest.raises(Empty):
+        Line().serve()
+
+@pytest.mark.parametrize("n", [0, 1, 5])
+def test_length(n):
+    line = Line()
+    for k in range(n):
+        line.join(k)
+    assert len(line) == n
+
+def test_greeting(capsys):
+    greet("Ada")
+    assert capsys.readouterr().out == "Hello, Ada\\n"
+
+class TestTally(unittest.TestCase):
+    def test_nothing(self):
+        self.assertEqual(tally(""), {})
+    def test_once(self):
+        self.assertEqual(tally("a b"), {"a": 1, "b": 1})
+    def test_twice(self):
+        self.assertEqual(tally("a b a"), {"a": 2, "b": 1})
+"""
+TEST_COUNT = 10
+RUBRIC = f"""
+from grader import Module, Question, Rubric, passes
+rubric = Rubric("Line", Question("Q", {TEST_COUNT}, "All", passes(Module("line.py"), "test_line.py")))
+"""
+# Each of these edits fails one test.
+MISTAKES = (("pop(0)", "pop()"), ("raise Empty", "return None"), ("Hello,", "Hi"))
+# Plain pytest gets no plugins that the grader's own tests happen to have installed.
+PYTEST = sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"
+WITHOUT_PLUGINS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+
+
+def write_course(work: Path, students: int) -> tuple[Path, dict[str, int]]:
+    """Write the assignment and a class, of which every second student has a mistake. Also return the scores."""
+    assignment = work / "reference" / "line"
+    files = {assignment / "public.py": RUBRIC, assignment / "test_line.py": TESTS}
+    files[assignment / "solution" / "line.py"] = SOLUTION
+    scores = {}
+    for number in range(students):
+        name, is_wrong = f"s{number:04}", number % 2 == 1
+        code = SOLUTION.replace(*MISTAKES[number % len(MISTAKES)]) if is_wrong else SOLUTION
+        scores[name] = TEST_COUNT - 1 if is_wrong else TEST_COUNT
+        files[work / "class" / name / "line.py"] = files[work / "plain" / name / "line.py"] = f"# {name}\n{code}"
+        files[work / "plain" / name / "test_line.py"] = TESTS
+    for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8")
+    return assignment, scores
+
+
+def under_warm_pytest(folder: Path) -> float:
+    """Return the median seconds for the suite in a fork of a process that has run pytest before."""
+    import pytest
+
+    os.environ.update(WITHOUT_PLUGINS)
+    arguments = ["-p", "no:cacheprovider", "-p", "no:terminal", "-c", os.devnull, f"--rootdir={folder}", str(folder)]
+    pytest.main(arguments)
+    del sys.modules["line"], sys.modules["test_line"]
+    seconds = []
+    for _ in range(REPEATS):
+        started = time.perf_counter()
+        child = os.fork()
+        if not child:
+            os._exit(pytest.main(arguments))
+        if os.waitpid(child, 0)[1]:
+            raise Failed("the suite fails under pytest")
+        seconds.append(time.perf_counter() - started)
+    return statistics.median(seconds)
+
+
+def across_two_processes(folder: Path) -> float:
+    """Return the median seconds for the suite with both processes confined, once their servers have started."""
+    assignment = load_assignment(str(folder))
+    [run] = assignment.runs
+    seconds = []
+    with Executor({}, (), confined=True) as executor:
+        for _ in range(REPEATS + 1):
+            started = time.perf_counter()
+            seen = executor.observe(assignment.solution, run)[run]
+            seconds.append(time.perf_counter() - started)
+            if [step.test and step.test.state for step in seen.returned[1:]] != ["passed"] * TEST_COUNT:
+                raise Failed("the suite fails across two processes")
+    return statistics.median(seconds[1:])
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=300)
+    options = parser.parse_args()
+    with scratch() as work:
+        assignment, scores = write_course(work, options.students)
+        ours, out = grade(assignment, work / "class")
+        for student, score in scores.items():
+            if json.loads((out / "results" / f"{student}.json").read_bytes())["score"] != score:
+                raise Failed(f"{student} was not given {score}")
+        # pytest's status is 1 if a test fails, and above that if it could not run them.
+        each = f'cd "$0" && {" ".join(PYTEST)}; [ $? -le 1 ]'
+        theirs = measure(
+            ("sh", "-c", f"ls | xargs -P {JOBS} -n 1 sh -c '{each}'"), cwd=work / "plain", **WITHOUT_PLUGINS
+        )
+        across = across_two_processes(assignment)
+        warm = under_warm_pytest(work / "plain" / "s0000")
+    speed_up = theirs.wall / ours.wall
+    print(f"one suite of {TEST_COUNT} tests: {across * 1000:.0f} ms, and {warm * 1000:.0f} ms under warm pytest")
+    print(f"{options.students} students on {JOBS} cores: {ours.wall:.1f} s ({ours.cpu:.1f} s of CPU), with reports")
+    print(f"a pytest process for each: {theirs.wall:.1f} s ({theirs.cpu:.1f} s of CPU), {speed_up:.1f} times as long")
+    return int(across - warm >= MOST_EXTRA_SECONDS or speed_up < LEAST_SPEED_UP)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
