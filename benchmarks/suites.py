@@ -1,4 +1,4 @@
-"""Time `passes` against pytest: under 100 ms a suite more than warm pytest, and 5 times as fast as a pytest for each."""
+"""Time `passes`: under 100 ms a suite more than warm pytest, and 5 times as fast as a pytest for each student."""
 
 import argparse
 import json
