@@ -74,10 +74,20 @@ def _is_numbered(names: list[Any]) -> bool:
 
 
 def digests_of(value: Any, salt: str) -> list[str]:
-    """Return the digest of a value, and then those that it has with and without the labels of its tables' rows."""
+    """Return the digest of a value, and then those that it has with and without the labels of its tables' rows.
+
+    A value that holds anything but plain data has none.
+    """
     ways: tuple[_Labels, ...] = ("if meant", "always", "never")
-    texts = (json.dumps([salt, _Speller(labels).spelled(value)]) for labels in ways)
+    try:
+        texts = [json.dumps([salt, _Speller(labels).spelled(value)]) for labels in ways]
+    except _NotPlain:
+        return []
     return list(dict.fromkeys(hashlib.sha256(text.encode()).hexdigest() for text in texts))
+
+
+class _NotPlain(Exception):
+    """The value holds something that equals nothing."""
 
 
 class _Speller:
@@ -137,6 +147,8 @@ def _unordered(items: Any) -> dict[str, list[str]]:
 
 
 def _single(value: Any) -> Any:
+    if isinstance(value, Other):
+        raise _NotPlain
     if isinstance(value, np.datetime64 | np.timedelta64):
         value = _items(np.asarray(value))
     if value is None or isinstance(value, str | bool):
@@ -147,7 +159,7 @@ def _single(value: Any) -> Any:
         return [_number(value.real), _number(value.imag)] if value.imag else _number(value.real)
     if isinstance(value, date) and not isinstance(value, datetime):
         value = datetime.combine(value, time())
-    return {"other": value.kind if isinstance(value, Other) else str(value)}
+    return {"other": str(value)}
 
 
 def _number(value: Any) -> Any:

@@ -15,7 +15,7 @@ MODELS = Small(
     "models",
     rubric="""
     work = Module("m.py")
-    rubric = Rubric("Models", Question("Q1", 1, "Classes"), Question("Q2", 1, "Amounts"))""",
+    rubric = Rubric("Models", Question("Q1", 1, "Classes"), Question("Q2", 1, "Amounts"), Question("Q3", 1, "Set"))""",
     private="""
     import numpy as np
     from .public import work
@@ -30,6 +30,7 @@ MODELS = Small(
     checks = {
         "Q1": model_score(work, "model", X, kinds, at_least=0.9),
         "Q2": model_score(work, "regress", (X[:60], y[:60], X[60:]), y[60:], at_most=0.1, metric=mean_error),
+        "Q3": model_score(work, "guesses", None, [1, 0, 0, 1, 1], at_least=0.8),
     }""",
     solution={
         "m.py": """
@@ -40,6 +41,7 @@ MODELS = Small(
                 return np.where(X.sum(axis=1) > 0, "finch", "wren")
 
         model = Model()
+        guesses = [1, 0, 0, 1, 1]
 
         def regress(X, y, rows):
             return rows @ np.linalg.lstsq(X, y, rcond=None)[0]
@@ -53,6 +55,9 @@ MODELS = Small(
             ("Model()", "pipeline.make_pipeline(svm.SVC(kernel='linear')).fit([[1, 1], [-1, -1]], ['finch', 'wren'])"),
             ("return rows @ np.linalg.lstsq(X, y, rcond=None)[0]", "return pd.Series(rows @ np.linalg.pinv(X) @ y)"),
         ),
+        "one-miss": right(("[1, 0, 0, 1, 1]", "np.array([True, False, False, True, False])")),
+        "two-misses": gets("Q3=fail", ("0, 1, 1]", "0, 0, 0]"), says="accuracy is below 0.8"),
+        "unset": gets("Q3=fail", ("[1, 0, 0, 1, 1]", "..."), says="no predictions"),
         "one-feature": gets("Q1=fail", ("X.sum(axis=1)", "X[:, 0]"), says="accuracy is below 0.9"),
         "too-few": gets("Q1=fail", ("X.sum(axis=1)", "X[:9].sum(axis=1)"), says="one prediction for each row"),
         "misnamed": gets(

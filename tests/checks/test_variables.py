@@ -50,6 +50,8 @@ STUDENTS = {
         "pass pass pass", "pass pass pass", "",
     ),
     "own-copy-of-the-data": ([("data/rain.csv", "rain (1).csv")], "pass pass pass", "pass pass pass", ""),
+    "own-path": ([("data/rain.csv", "C:/Users/me/Downloads/rain.csv")], "pass pass pass", "pass pass pass", ""),
+    "changed-later": ([(WET, f"{WET}\\nanswer = None")], "pass pass pass", "pass pass pass", ""),
     "fails-afterwards": ([(MEAN, f"{MEAN}\\nanswer.plott()")], "pass pass pass", "pass pass pass", ""),
     "sum": ([(".mean()", ".sum()")], "fail pass pass", "fail pass pass", "you have `140.75`; expected `70.375`"),
     "pasted": ([(WETTEST, "answer = 'Cork'")], "pass fail pass", "pass pass pass", "On a hidden input"),
@@ -125,6 +127,7 @@ def test_a_kit_never_holds_the_value_of_a_variable(tmp_path):
         ("variable(work, 'totl')", "no variable `totl`"),
         ("variable(work, 'file')", "no plain value"),
         ("variable_digest(work, 'file')", "no plain value"),
+        ("variable_digest(work, 'files')", "no plain value"),
         ("variable(work, 'nothing')", "is None"),
         ("variable(work, 'total', section='Q1')", "not a section"),
         ("variable(work, 'total', up_to='scale')", "'sign' or 'labels'"),
@@ -133,7 +136,9 @@ def test_a_kit_never_holds_the_value_of_a_variable(tmp_path):
 )
 def test_a_check_that_would_misgrade_is_refused(tmp_path, check, says):
     write(tmp_path, {"fixtures/demo/inputs/numbers.txt": "1 2"})
-    solution = {"m.py": "file = open('numbers.txt')\ntotal = sum(map(int, file.read().split()))\nnothing = None"}
+    solution = {
+        "m.py": "file = open('numbers.txt')\ntotal = sum(map(int, file.read().split()))\nnothing, files = None, [file]"
+    }
     public = "work = Module('m.py')\nrubric = Rubric('M', Question('Q1', 1, 'Total'))"
     private = f"from .public import work\nchecks = {{'Q1': {check}}}"
     done = grade(tmp_path, {"a": solution}, assignment=course(tmp_path, public, solution, private=private)).done

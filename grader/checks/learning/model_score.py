@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 from grader.checks.check import Check, Evidence, worst_over_runs
 from grader.checks.crashes import stopped
+from grader.checks.variables.reading import check_of_reading
 from grader.compare.formatting import counted
 from grader.compare.kinds import Kind, kind_of, not_plain, number_array
 from grader.execution import Calls, Module, Notebook
+from grader.execution.runs.readings import Reading
 from grader.execution.runs.run import made_once, short_digest
 from grader.finding import Finding
 from grader.observation import decoded
@@ -65,6 +67,7 @@ def model_score(
 
     `name` is a fitted model with a `predict` method, or a function. `rows` is what it is called with, written as a case
     of `Calls` is: so `(X, y, rows)` for a function that trains too, or a `Code` whose last value is the predictions.
+    With None for `rows`, `name` is a variable that holds the predictions for the rows of an input file.
 
         model_score(work, "model", hidden_rows, hidden_labels, at_least=0.9)
     """
@@ -75,8 +78,12 @@ def model_score(
     truth = _as_rows(decoded(codec.encode(labels)))
     if truth is None or len(truth) < 2:
         raise ValueError("the labels must be a list, an array or a series, with one for each row")
+    _vet_goal(goal, truth)
+    if rows is None:
+        reading = Reading(work, name, section=None, hidden=True)
+        return check_of_reading(reading, lambda evidence, run, own, wanted: _of_predictions(own.result, truth, goal))
     calls = Calls(work, name, [rows], hidden=True, seconds=seconds)
-    _vet(calls, truth, goal)
+    _vet_rows(calls, truth)
     run = made_once(calls.named(f"{calls.name}-{short_digest(calls.inputs())}"), origin=work)
     return Check(
         lambda evidence: worst_over_runs([run], lambda _: _judge(evidence, run, truth, goal)),
@@ -97,12 +104,16 @@ def _as_rows(value: Any) -> NDArray[Any] | None:
     return np.atleast_1d(array.squeeze()) if array.ndim else None
 
 
-def _vet(calls: Calls, truth: NDArray[Any], goal: _Goal) -> None:
-    """Refuse a check that gives the labels away, or that needs no model."""
+def _vet_rows(calls: Calls, truth: NDArray[Any]) -> None:
+    """Refuse arguments that give the labels away."""
     if len(truth) >= _TELLING_ROWS:
         columns = (column for argument in decoded(calls.cases[0]) for column in _columns(argument))
         if any(column.tolist() == truth.tolist() for column in columns):
             raise ValueError("the labels are among the rows that the student's code gets. Drop that column")
+
+
+def _vet_goal(goal: _Goal, truth: NDArray[Any]) -> None:
+    """Refuse a goal that makes no sense for the labels, or that needs no model."""
     if goal.metric is accuracy and truth.dtype.kind == "f" and (truth != np.round(truth)).any():
         raise ValueError("accuracy is for classes. For amounts give a metric, such as sklearn.metrics.r2_score")
     if truth.ndim > 1:
@@ -130,8 +141,14 @@ def _judge(evidence: Evidence, run: Calls, truth: NDArray[Any], goal: _Goal) -> 
         if early.not_attempted:
             return early.but(gist=f"there is no model or function `{run.function}`")
         return early
-    result = seen.returned[-1].result
-    if not_plain(result):
+    return _of_predictions(seen.returned[-1].result, truth, goal) or Finding(1)
+
+
+def _of_predictions(result: Any, truth: NDArray[Any], goal: _Goal) -> Finding | None:
+    other = not_plain(result)
+    if other and other.kind == "ellipsis":  # It is still the starter's `...`.
+        return Finding(0, "There are no predictions.", gist="there are no predictions")
+    if other:
         gist = "the predictions are no plain list or array, so a person will look"
         return Finding(None, "The predictions are no plain list or array.", gist=gist)
     predictions = _as_rows(result)
@@ -144,7 +161,7 @@ def _judge(evidence: Evidence, run: Calls, truth: NDArray[Any], goal: _Goal) -> 
         gist = f"the predictions are not of the kind that the {goal.name} needs"
         return Finding(0, f"The {goal.name} cannot be computed: {error}.", gist=gist)
     if goal.is_met_by(score):
-        return Finding(1)
+        return None
     # The score itself is withheld, since a student who may hand in again could work the labels out from it.
     gist = f"the {goal.name} is {'below' if goal.is_least else 'above'} {goal.bound:g}"
     return Finding(0, f"The {goal.name} is {score:.4g}.", gist=gist)

@@ -60,6 +60,8 @@ def _described(shape: Shape) -> str:
 
 def _of_digests(evidence: Evidence, run: Reading, own: Returned, wanted: Returned) -> Finding | None:
     wrong_shape = _of_shapes(evidence, run, own, wanted)
+    if not wanted.result["digests"]:
+        raise ValueError(f"the reference's `{run.variable}` holds what is no plain value. {STORE_PLAIN_VALUES}")
     if wanted.result["digests"][0] in own.result["digests"]:
         return None
     message = f"`{run.variable}` has the right shape, but not the right value."

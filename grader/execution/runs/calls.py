@@ -53,6 +53,8 @@ class Calls(Run):
     """JSON of the answers that stand in for some of the work's other functions. See `sandbox/runners/helpers.py`."""
     is_sealed: bool = False
     """A student's code chose the arguments, so the function may not read files or run text."""
+    repeats: int = 0
+    """How often it goes through its cases, if `repeated` made it. Each time gets the time of one more call."""
 
     def __init__(
         self,
@@ -107,7 +109,7 @@ class Calls(Run):
     def repeated(self, times: int) -> "Calls":
         """Return calls that go through all these cases so many times."""
         lists = {name: getattr(self, name) * times for name in ("cases", "arguments", "files", "statements")}
-        return self._copy(name=f"{self.name}-repeated", **lists)
+        return self._copy(name=f"{self.name}-repeated", repeats=times, **lists)
 
     @cached_property
     def arguments(self) -> list[tuple[object, ...]]:
@@ -211,9 +213,10 @@ def job_with_calls(
         (hidden if batch.hidden else public).append(_request_for(batch, number, encode(batch)))
         seconds[batch.step] = max(batch.seconds, seconds.get(batch.step, 0))
     limits = host.limits
+    for_calls = CALLS_IN_ALL * host.call_seconds + sum(batch.repeats * batch.seconds for batch in calls)
     return Job(
         {**request, "calls": public},
-        dataclasses.replace(limits, cpu=limits.cpu + CALLS_IN_ALL * host.call_seconds + 2 * sum(seconds.values())),
+        dataclasses.replace(limits, cpu=limits.cpu + for_calls + 2 * sum(seconds.values())),
         hidden_calls=json.dumps(hidden).encode() if hidden else b"",
         steps={
             step: dataclasses.replace(limits, cpu=each + spare_seconds) for step, each in {**steps, **seconds}.items()

@@ -40,11 +40,10 @@ class RunContext:
 
     def with_inputs(self, files: Mapping[str, bytes], folder: str = "") -> dict[str, bytes]:
         """Return some of the student's files, with the inputs in `folder` and in place of any copy of them."""
-        own_data = {data.name: data.read() for data in self.run.data}
-        # The run's own data replaces an input in whatever folder that lies, and a copy of it under any name.
-        replaced = {name: own_data[base] for name in self.inputs if (base := posixpath.basename(name)) in own_data}
-        for_copies = {self.inputs[name]: data for name, data in replaced.items() if self.inputs[name].strip()}
-        given = {**self.inputs, **replaced, **own_data}
+        own_data = self._own_data()
+        given = {**self.inputs, **own_data}
+        # A copy of an input under another name must change with it.
+        for_copies = {old: own_data[name] for name, old in self.inputs.items() if name in own_data and old.strip()}
         in_any_case = {name.lower(): data for name, data in given.items()}
         own = {
             name: in_any_case.get(posixpath.basename(name).lower(), for_copies.get(data, data))
@@ -53,11 +52,19 @@ class RunContext:
         }
         return own | {folder + name: data for name, data in given.items()}
 
+    def _own_data(self) -> dict[str, bytes]:
+        """Return the run's own files by their paths. Those of a rerun replace an input in whatever folder it lies."""
+        files = {}
+        for data in self.run.data:
+            paths = [name for name in self.inputs if posixpath.basename(name) == data.name]
+            files |= dict.fromkeys(paths if paths and self.run.defines_functions else [data.name], data.read())
+        return files
+
     def input_names(self) -> list[str] | None:
         """Return the files that the code gets wherever it looks for them, or None if paths must be exact."""
         if self.run.exact_paths:
             return None
-        return [*self.inputs, *(data.name for data in self.run.data)]
+        return list({**self.inputs, **self._own_data()})
 
     def on(self, files: Mapping[str, bytes]) -> Execute:
         """Return a function that does a job in a fresh folder with these files."""

@@ -28,7 +28,7 @@ class Reading(Run):
     variable: str
     section: str
 
-    def __init__(self, host: Host, variable: str, section: str | None) -> None:
+    def __init__(self, host: Host, variable: str, section: str | None, hidden: bool = False) -> None:
         if not isinstance(host, Host):
             raise TypeError("a variable is read from a Module or a Notebook")
         if not isinstance(variable, str) or not variable.isidentifier():
@@ -40,11 +40,11 @@ class Reading(Run):
         self.variable = variable
         self.section = section or ""
         # The name is that of the golden's file, and some systems take `X` and `x` for one file.
-        words = (host.name, self.section, re.sub(r"[A-Z]", r"+\g<0>", variable), self._kept)
+        words = (host.name, self.section, re.sub(r"[A-Z]", r"+\g<0>", variable), "hidden" if hidden else self._kept)
         super().__init__(
             entry=host.entry,
             name="-".join(filter(None, words)).replace(".", "+"),
-            hidden=host.hidden,
+            hidden=hidden or host.hidden,
             limits=host.limits,
             data=(),
             stdin="",
