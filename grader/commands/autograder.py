@@ -50,7 +50,7 @@ def release_autograder(
         files[settings.holidays] = holidays.read_bytes()
     with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
         engine, source = Path(scratch, "engine"), Path(scratch, "source")
-        bundle.write_engine(engine, without=["flask"])
+        bundle.write_engine(engine, without=["flask"], also=bundle.pytorch_pins(assignment))
         archive = contents.zipped(files | {f"engine/{name}": data for name, data in files_in(engine).items()})
         zipfile.ZipFile(io.BytesIO(archive)).extractall(source)
         _prove(source)

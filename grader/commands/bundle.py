@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import re
 import shutil
 from collections.abc import Collection
 from importlib import metadata
@@ -16,10 +17,12 @@ from grader.execution.environments.inventory import libraries
 from grader.execution.environments.pinning import environment_for
 from grader.execution.environments.requirements import read_requirements
 from grader.rubric import Assignment
+from grader.rubric.assignment import files_in
 from grader.sandbox.default_libraries import DEFAULT_LIBRARIES
 
 _ENGINE = "fair-grader"
 _PACKAGES = ("grader", "grader_kit", "grader_reports")
+_IMPORTS_PYTORCH = re.compile(rb"(?:import|from) +torch\b")
 
 _PROJECT = """\
 [build-system]
@@ -39,8 +42,11 @@ package-data = {{ "*" = ["**/*"] }}
 """
 
 
-def write_engine(folder: Path, without: Collection[str] = ()) -> None:
-    """Write the running engine as a source tree that pip can install, less the dependencies in `without`."""
+def write_engine(folder: Path, without: Collection[str] = (), also: Collection[str] = ()) -> None:
+    """Write the running engine as a source tree that pip can install, less the dependencies in `without`.
+
+    `also` are requirements that are to be installed with it.
+    """
     for package in _PACKAGES:
         source = Path(str(importlib.import_module(package).__file__)).parent
         # The scaffolds of `grader new` hold solutions.
@@ -51,7 +57,7 @@ def write_engine(folder: Path, without: Collection[str] = ()) -> None:
         name=_ENGINE,
         version=engine.version,
         python=engine.metadata["Requires-Python"],
-        dependencies=json.dumps(needed, indent=4),
+        dependencies=json.dumps([*needed, *also], indent=4),
     )
     (folder / "pyproject.toml").write_bytes(project.encode())
 
@@ -60,6 +66,17 @@ def engine_pins() -> str:
     """Return the versions of its dependencies with which the engine runs here, as the text of a constraints file."""
     found = libraries(Environment.own())
     return "".join(f"{name}=={_public_version(found[name])}\n" for name in _dependencies() if name in found)
+
+
+def pytorch_pins(assignment: Assignment) -> list[str]:
+    """Return the requirement for the engine's own PyTorch, if the solution or the rubric imports that."""
+    own = libraries(Environment.own()).get("torch")
+    return [f"torch=={_public_version(own)}"] if own and _imports_pytorch(assignment) else []
+
+
+def _imports_pytorch(assignment: Assignment) -> bool:
+    code = (data for name, data in files_in(assignment.folder).items() if name.endswith((".py", ".ipynb")))
+    return any(_IMPORTS_PYTORCH.search(data) for data in code)
 
 
 def environment(assignment: Assignment) -> Environment:
@@ -71,7 +88,7 @@ def environment(assignment: Assignment) -> Environment:
 
 def versions(assignment: Assignment) -> dict[str, str]:
     """Return the version of each library on which the assignment is graded."""
-    return {name: library.version for name, library in _libraries_in_use(assignment).items()}
+    return {name: _public_version(library) for name, library in _libraries_in_use(assignment).items()}
 
 
 def record_pins(assignment: Assignment) -> Path | None:
@@ -136,8 +153,10 @@ def _dependencies() -> dict[str, str]:
 
 
 def _libraries_in_use(assignment: Assignment) -> dict[str, metadata.Distribution]:
-    """Return the default libraries, and those that the assignment's requirements name."""
+    """Return the default libraries, PyTorch if it is used, and those that the assignment's requirements name."""
     wanted = set(DEFAULT_LIBRARIES)
+    if _imports_pytorch(assignment):
+        wanted.add("torch")
     if assignment.requirements:
         wanted |= read_requirements(assignment.requirements).names
     found = libraries(environment(assignment))

@@ -1,6 +1,7 @@
 """`variable`, its self-checks for a kit, and hidden reruns on other data."""
 
 import json
+import re
 
 import pytest
 from classroom import course, edited, grade, grader, ipynb, write
@@ -103,6 +104,12 @@ def test_the_self_checks_agree_as_far_as_they_can_see(graded, student):
         if part["part"] == "public"
     ]
     assert " ".join(public) == STUDENTS[student][2]
+
+
+def test_the_page_shows_the_value_and_the_line_that_set_it(graded):
+    text = re.sub(r"<[^>]*>", "", graded.page("sum"))
+    assert "You have" in text
+    assert "mm.sum()" in text
 
 
 def test_a_kit_checks_variables_without_holding_their_values(tmp_path):

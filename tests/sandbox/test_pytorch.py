@@ -2,10 +2,14 @@
 
 import importlib.util
 import os
+import re
 
 import pytest
-from classroom import course, grade
+from classroom import course, grade, grader, write
+from kits import released
 from small_assignments import Small, gets, right
+
+from grader.execution.environments.requirements import read_requirements
 
 pytestmark = pytest.mark.skipif(
     not importlib.util.find_spec("torch") and not os.environ.get("CI"), reason="needs PyTorch"
@@ -78,7 +82,7 @@ NETS = Small(
         "detached": gets("Q2=fail", ("(x**2).mean()", "(x * x.detach()).mean()")),
         "unseeded": gets("Q4=fail", ("torch.manual_seed(0)", "")),
         "no-step": gets("Q5=fail", ("optimiser.step()", "torch.nn.init.zeros_(net.weight)")),
-        "too-large": gets("Q1=fail", (SOFTMAX, "torch.ones(2**30)"), says="memory"),
+        "too-large": gets("Q1=fail", (SOFTMAX, "torch.ones(2**30)"), says="1,?024 MB"),
     },
 )
 
@@ -98,3 +102,15 @@ def test_a_reference_that_draws_unseeded_numbers_is_refused(tmp_path):
     rubric = "rubric = Rubric('N', Question('Q1', 1, 'Noise', variable(Module('m.py'), 'noise')))"
     done = grade(tmp_path, {"a": solution}, assignment=course(tmp_path, rubric, solution)).done
     assert (done.returncode, "depends on chance" in " ".join(done.stderr.split())) == (2, True)
+
+
+def test_a_kit_asks_for_pytorch_and_checks_tensors(tmp_path):
+    solution = {"m.py": "def double(x): return x + x"}
+    rubric = """
+    import torch
+    rubric = Rubric("D", Question("Q1", 1, "Double", returns(Calls(Module("m.py"), "double", [torch.ones(2)]))))"""
+    course(tmp_path, rubric, solution)
+    kit = released(tmp_path)
+    assert re.search(r"(?m)^torch==[\d.]+(;|$)", (kit / "requirements.txt").read_text("utf-8"))
+    assert read_requirements(tmp_path / "reference/demo/requirements.txt").are_installed()
+    assert grader("check", cwd=write(kit, {"m.py": "def double(x): return 3 * x"})).returncode == 1

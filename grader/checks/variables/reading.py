@@ -11,7 +11,7 @@ from grader.execution import Notebook
 from grader.execution.runs.readings import Reading
 from grader.execution.runs.run import made_once
 from grader.finding import Cause, Finding, quoted
-from grader.observation import Returned
+from grader.observation import Returned, Stack
 from grader.source.files import sources
 
 _Compare = Callable[[Evidence, Reading, Returned, Returned], Finding | None]
@@ -43,6 +43,8 @@ def _judge(evidence: Evidence, run: Reading, compare: _Compare) -> Finding:
         finding = compare(evidence, run, own, wanted)
     if finding is None:
         return Finding(1)
+    if not finding.stack:
+        finding = finding.but(stack=_last_change(evidence, run))
     return _with_circumstances(finding, evidence, run, is_set=own.ending == "done")
 
 
@@ -71,7 +73,7 @@ def _with_circumstances(finding: Finding, evidence: Evidence, run: Reading, is_s
     seen = evidence.seen(host)
     if not section or not isinstance(host, Notebook):
         early = next(troubles(seen, host), None)
-    elif _has_no_clear_end(evidence, run) and list(_changed_names(evidence, run)).count(run.variable) > 1:
+    elif _has_no_clear_end(evidence, run) and _changed_names(evidence, run).count(run.variable) > 1:
         advice = f"It is not clear where {section} ends, so a person will look. Give each question its own heading."
         return finding.but(credit=None, advice=advice, gist="", cause="")
     elif any(cell.ending != "done" for cell in seen.cells_in(section)):
@@ -98,8 +100,22 @@ def _has_no_clear_end(evidence: Evidence, run: Reading) -> bool:
     return any(not set(later).isdisjoint(cell.sections) for cell in seen.cells_in(run.section))
 
 
-def _changed_names(evidence: Evidence, run: Reading) -> Iterator[str]:
-    """Yield a variable's name for each place where the student's code sets it, or changes it in place."""
+def _last_change(evidence: Evidence, run: Reading) -> Stack:
+    """Return the last line before the reading at which the student's code sets the variable, if any does."""
+    source = sources(evidence.submission, run.entry)[0]
+    places = [source.place(line) for name, line in sorted(_changes(evidence, run)) if name == run.variable]
+    if run.section:
+        cells = {f"cell {cell.number}" for cell in evidence.seen(run.host).cells_in(run.section)}
+        places = [place for place in places if place.file in cells]
+    return tuple(places[-1:])
+
+
+def _changed_names(evidence: Evidence, run: Reading) -> list[str]:
+    return [name for name, _ in _changes(evidence, run)]
+
+
+def _changes(evidence: Evidence, run: Reading) -> Iterator[tuple[str, int]]:
+    """Yield the variable and the line of each place where the student's code sets it, or changes it in place."""
     tree = sources(evidence.submission, run.entry)[0].tree
     for node in ast.walk(tree) if tree else ():
         target: ast.expr | None = None
@@ -110,7 +126,7 @@ def _changed_names(evidence: Evidence, run: Reading) -> Iterator[str]:
         while isinstance(target, ast.Subscript | ast.Attribute):
             target = target.value
         if isinstance(target, ast.Name):
-            yield target.id
+            yield target.id, target.lineno
 
 
 def _works_in_place(call: ast.Call) -> bool:

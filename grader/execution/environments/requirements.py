@@ -113,7 +113,8 @@ def _requirement(line: str) -> Requirement | None:
 def _is_installed(line: str) -> bool:
     name, _, version = line.partition("==")
     with contextlib.suppress(importlib.metadata.PackageNotFoundError, ValueError):
-        return importlib.metadata.version(name.strip()) == version.strip()
+        installed = importlib.metadata.version(name.strip())
+        return version.strip() in (installed, installed.partition("+")[0])  # As for pip, 2.1+cpu meets ==2.1.
     return False
 
 

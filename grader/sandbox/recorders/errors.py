@@ -5,19 +5,19 @@ import sys
 import traceback
 from typing import Any
 
-from .. import record, timer
+from .. import pytorch, record, timer
 from ..default_libraries import DEFAULT_LIBRARIES
 from ..shortcuts import collector
 from . import refusals
 from .library_errors import library_of
 
-_ENDINGS = ((timer.OutOfTime, "time"), (MemoryError, "memory"), (SystemExit, "exit"))
+_ENDINGS = ((timer.OutOfTime, "time"), (SystemExit, "exit"))
 _UTF_16 = 'the file has null bytes, as when it is saved as UTF-16 ("Unicode"). Save it with the encoding UTF-8'
 
 
 def crash(error: BaseException) -> dict[str, Any]:
     """Return the fields of the `Crash` event for an error."""
-    if isinstance(error, MemoryError):
+    if _is_out_of_memory(error):
         collector.give_up_if_to_blame()
     # Innermost first, and without the sandbox's stand-ins for `open` and the like.
     frames = [each for each in traceback.walk_tb(error.__traceback__) if not record.is_sandboxes(each[0])][::-1]
@@ -25,7 +25,7 @@ def crash(error: BaseException) -> dict[str, Any]:
     if isinstance(error, SyntaxError):
         lines.insert(0, (error.filename or "", error.lineno or 1))
     return {
-        "kind": "MemoryError" if isinstance(error, MemoryError) else type(error).__name__[:200],
+        "kind": "MemoryError" if _is_out_of_memory(error) else type(error).__name__[:200],
         "message": _message(error),
         "because": record.relative(_text(error.__cause__ or "")),
         "stack": record.places(lines),
@@ -42,6 +42,10 @@ def stack_of(error: BaseException) -> list[record.Place]:
     """Return the student's lines that an error passed through, innermost first."""
     lines = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     return record.places(reversed(lines))
+
+
+def _is_out_of_memory(error: BaseException) -> bool:
+    return isinstance(error, MemoryError) or pytorch.is_out_of_memory(error)
 
 
 def _is_raised_on_purpose(error: BaseException) -> bool:
@@ -63,6 +67,8 @@ def outcome(error: BaseException | None) -> dict[str, Any]:
     if error is None:
         return {}
     ending = next((name for kind, name in _ENDINGS if isinstance(error, kind)), "crash")
+    if _is_out_of_memory(error):
+        ending = "memory"
     fields = crash(error)
     if ending == "exit" and fields["refused"]:  # The code gave up on what the sandbox refused.
         ending = "crash"
