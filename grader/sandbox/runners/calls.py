@@ -19,8 +19,6 @@ from . import functions, helpers
 
 _SECONDS_AFTER_A_TIME_OUT = 0.25
 
-_room = codec.Room()
-
 
 def make_all(request: dict[str, Any], namespace: dict[str, Any]) -> None:
     """Make the public calls, and then the hidden ones."""
@@ -125,10 +123,11 @@ def _call(
         interpreter.discount_frames(1)  # That of `LastLine`.
         result = functions.call_within(seconds, name, function, arguments, {})
         # Encoding may run the student's code too, as when the result is a generator.
-        value = functions.call_within(seconds, name, _room.encode, [result], {"drain": True})
+        value = functions.call_within(seconds, name, functions.room.encode, [result], {"drain": True})
         after = functions.call_within(seconds, name, codec.encode, [arguments], {})
         if json.dumps(after) == json.dumps(case["arguments"]):
             return {"value": value}
-        return {"value": value, "arguments": functions.call_within(seconds, name, _room.encode, [arguments], {})}
+        changed = functions.call_within(seconds, name, functions.room.encode, [arguments], {})
+        return {"value": value, "arguments": changed}
     except BaseException as error:
         return errors.outcome(error)
