@@ -54,7 +54,7 @@ class RunContext:
 
     def _own_data(self) -> dict[str, bytes]:
         """Return the run's own files by their paths. Those of a rerun replace an input in whatever folder it lies."""
-        files = {}
+        files: dict[str, bytes] = {}
         for data in self.run.data:
             paths = [name for name in self.inputs if posixpath.basename(name) == data.name]
             files |= dict.fromkeys(paths if paths and self.run.defines_functions else [data.name], data.read())
