@@ -75,7 +75,7 @@ def _with_config_file(config: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 def _files(names: Sequence[str] | None, folder: Path) -> dict[str, bytes]:
     """Read the files and folders that a setting lists, by their paths from the notebook."""
-    files = {}
+    files: dict[str, bytes] = {}
     for name in names or ():
         path = folder / name
         if not path.exists():

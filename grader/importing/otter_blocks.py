@@ -18,7 +18,7 @@ _IGNORED_CELL = re.compile(r"##\s*ignore\s*##|#\s*ignore", re.I)
 _FENCED = re.compile(r"(?ms)^[ \t]*```otter[ \t]*\n(.*?)\n[ \t]*```[ \t]*$\n?(?:[ \t]*\n)?")
 _BEGIN_IGNORE = re.compile(r"\s*#\s*BEGIN\s*IGNORE", re.I)
 _BEGIN_SOLUTION = re.compile(r"(\s*)# BEGIN SOLUTION( NO PROMPT)?")
-_SOLUTION_LINE = re.compile(r"(\s*)((?:[\w.]+(?:\[.*\])?,\s*)*[\w.]+(?:\[.*\])?,?\s*=(?!=))?.*# ?SOLUTION")
+_SOLUTION_LINE = re.compile(r"(\s*)((?:[\w.]+(?:\[.*?\])?,\s*)*?[\w.]+(?:\[.*?\])?,?\s*=(?!=))?.*# ?SOLUTION")
 _LEFT_OUT = ("# SOLUTION NO PROMPT", "# BEGIN PROMPT", "# END PROMPT", "# SEED")
 
 

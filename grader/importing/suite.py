@@ -58,8 +58,9 @@ def read(folder: Path) -> Draft:
         }
         draft.notes.append("There is no starter folder, so the starter has the solution's signatures and docstrings.")
     draft.beside_rubric |= {f"suite/{name}": data for name, data in support.items()}
+    is_hidden = visibility is not None and visibility[1] != "visible"
     for name in tests:
-        _add_question(draft, name, support, hidden_by_default=bool(visibility) and visibility[1] != "visible")
+        _add_question(draft, name, support, hidden_by_default=is_hidden)
     return draft
 
 

@@ -175,6 +175,24 @@ def test_a_refusal_names_the_cause(tmp_path, why):
     assert why in str(refusal.value)
 
 
+STRIPPED = {
+    "a, b = pair(k=1) # SOLUTION": "a, b = ...",
+    "row[0] = pick(rows[1], k=2) # SOLUTION": "row[0] = ...",
+    "t.loc[t.a == 1, 'b'] = 2 #SOLUTION": "t.loc[t.a == 1, 'b'] = ...",
+    "if x:\n    show(x, k=2) # SOLUTION": "if x:\n    ...",
+    "x == 5 # SOLUTION": "...",
+    "y = 1 # SOLUTION NO PROMPT\nz = 2 # SEED\nw = 3 # IGNORE\ny": "y",
+    '# BEGIN SOLUTION NO PROMPT\ny = 1\n# END SOLUTION\n""" # BEGIN PROMPT\ny = ?\n""" # END PROMPT': "y = ?",
+}
+
+
+@pytest.mark.parametrize("solution", STRIPPED)
+def test_the_starter_keeps_nothing_of_a_solution(tmp_path, solution):
+    write(tmp_path, {"lab.ipynb": notebook(*question("name: q", code(solution), code("1", "1")))})
+    cells = json.loads(read_source(tmp_path).starter["lab.ipynb"])["cells"]
+    assert "".join(cells[2]["source"]) == STRIPPED[solution]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_notebook_saved_on_windows_gives_the_same_files(tmp_path, encoding):
     master = notebook(*question("name: q", ANSWER, code("# HIDDEN\nx", "1"), prompt="**Größe**"))
