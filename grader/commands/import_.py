@@ -14,19 +14,19 @@ from grader.reporting.text import points
 from grader.rubric import Assignment, load_assignment
 
 from .golden import write_fixtures
-from .new import _refuse_name
+from .new import refuse_name
 from .preparation import course_executor, reseeded
 
 
 def import_(source: Path, name: str) -> int:
     """Return 1 if the files are written but need mending before a class can be graded."""
-    _refuse_name(name)
+    refuse_name(name)
     draft = read_source(source)
     if not draft.questions:
         raise Refusal(" ".join([f"{source} has no question that is worth a point.", *draft.notes]))
     write_files(Path(), draft.files(name))
     total = points(sum(question.points for question in draft.questions))
-    say(f"{name}: {len(draft.questions)} questions and {total} points, in reference/{name}/public.py", "bold")
+    say(f"{name} is in reference/{name}. Questions: {len(draft.questions)}. Points: {total}.", "bold")
     if draft.notes:
         say(f"Not carried over as it was (also in reference/{name}/{NOTES}):", "yellow")
     for note in draft.notes:

@@ -30,7 +30,7 @@ Try it, and then make it yours:
 
 
 def new(name: str, kind: str) -> int:
-    _refuse_name(name)
+    refuse_name(name)
     if not (templates := files_in(_SCAFFOLDS / kind)):
         raise Refusal("This copy of the grader only checks work. Install the whole of it to write assignments.")
     for source, template in templates.items():
@@ -46,7 +46,7 @@ def new(name: str, kind: str) -> int:
     return 0
 
 
-def _refuse_name(name: str) -> None:
+def refuse_name(name: str) -> None:
     if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,59}", name, re.ASCII):
         raise Refusal(f"{name!r} is no name for an assignment. Use up to 60 letters, digits, - and _, as in hw1.")
     if _RESERVED.fullmatch(name):
