@@ -13,6 +13,8 @@ class Doubt(StrEnum):
     TIED_ROWS = "tied rows"
     ROW_LABELS = "row labels"
     LABELS_AS_COLUMNS = "labels as columns"
+    ITEM_ORDER = "item order"
+    DRAWING = "drawing"
 
     def finding(self, message: str) -> Finding:
         """Return the finding that asks a person. `message` says what was seen and what was wanted."""
@@ -49,5 +51,13 @@ _WORDING = {
     Doubt.LABELS_AS_COLUMNS: (
         "one table has as a column what the other has as the labels of its rows",
         "labels stand in a column, or the reverse. Give `same_types=True` if that is wrong, or add an `Alternative`",
+    ),
+    Doubt.ITEM_ORDER: (
+        "only the order of the items in braces differs",
+        "a dict or a set is printed in another order. Check it with `returns`, or ask for a line for each item",
+    ),
+    Doubt.DRAWING: (
+        "only the spaces in a picture differ",
+        "only the spaces in a picture of characters differ. If they count, compare `seen.stdout` in your own check",
     ),
 }

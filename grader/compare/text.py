@@ -8,8 +8,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .doubts import Doubt
 from .kinds import largest_float
-from .number_tokens import COMPLEX, NUMBER, is_scientific, is_whole, to_exact, to_real_or_complex, written_digits
+from .number_tokens import (
+    COMPLEX,
+    GROUPED_DECIMAL,
+    GROUPED_WHOLE,
+    NUMBER,
+    is_scientific,
+    is_whole,
+    to_exact,
+    to_real_or_complex,
+    written_digits,
+)
 from .numbers import Context, Difference, compare
 from .tolerance import Tolerance
 
@@ -19,6 +30,11 @@ Tokens = NDArray[Any]
 _NUMBER = re.compile(f"{COMPLEX}|{NUMBER}")
 _NUMPY_SCALAR = re.compile(r"\bnp\.[a-z]+[0-9]*\(([^()]*)\)")
 _WHOLE_BEFORE_UNIT = re.compile(r"(?<![\w.])[0-9]{1,20}(?![ij]\b)(?=[^\W\d_]{1,10}\b)")
+_GROUPED = re.compile(f"{GROUPED_DECIMAL}|{GROUPED_WHOLE}")
+_PADDED = re.compile(r"[-+−]?0[0-9]+")
+# These signs part words by themselves, so a space beside one changes nothing.
+_WORD = re.compile(r"[,:;=()\[\]{}]|[^\s,:;=()\[\]{}]+")
+_INK = re.compile(r"[*#@/\\^█]")
 # `%g` and pandas keep six digits, whether or not anybody chose to round.
 _USUAL_DIGITS = 6
 _LONGEST_EXACT_FLOAT = 15
@@ -37,6 +53,20 @@ def compare_tokens(
     The exception is an answer of its own for which the rubric states a relative tolerance, since that can be meant
     for nothing else. Numbers `among_words` are only a part of the answer.
     """
+    difference = _compare_values(seen, expected, tolerance, beside, among_words)
+    if difference or seen.size != expected.size:
+        return difference
+    for index, (token, other) in enumerate(zip(seen.flat, expected.flat, strict=True)):
+        # No number is printed with leading zeros by itself. They are the digits of a time, a code or a row of bits.
+        if _PADDED.fullmatch(other) and len(token) != len(other):
+            message = f": you have {token}; expected {other}, with its leading zeros."
+            return Difference(message, gist="its leading zeros are wrong", index=index)
+    return None
+
+
+def _compare_values(
+    seen: Tokens, expected: Tokens, tolerance: Tolerance, beside: float, among_words: bool
+) -> Difference | None:
     is_rounded = any(map(is_scientific, seen.flat))  # That is how numpy prints large whole floats.
     has_counts = (among_words or tolerance.relative is None) and not is_rounded
     wanted = _numbers(expected, [has_counts and is_whole(token) for token in expected.flat])
@@ -103,6 +133,42 @@ def compare_line(seen: str, expected: str, tolerance: Tolerance, beside: float =
     """Compare two lines, but for spacing. `beside` is the size of the largest float in the whole output."""
     if seen == expected:
         return None
+    difference = _compare_parts(seen, expected, tolerance, beside)
+    if difference is None:
+        if _is_drawing(expected) and seen.rstrip() != expected.rstrip():
+            return Difference("", doubt=Doubt.DRAWING)
+        return None
+    ungrouped = _without_thousands(seen), _without_thousands(expected)
+    if ungrouped != (seen, expected) and _compare_parts(*ungrouped, tolerance, beside) is None:
+        return None
+    if "{" in expected and _compare_parts(_sorted_items(seen), _sorted_items(expected), tolerance, beside) is None:
+        return Difference("", doubt=Doubt.ITEM_ORDER)
+    return difference
+
+
+def _is_drawing(line: str) -> bool:
+    """Tell whether a line is a part of a picture, such as a pyramid of stars, whose spaces give it its shape."""
+    return _INK.search(line) is not None and not any(character.isalnum() for character in line)
+
+
+def _without_thousands(line: str) -> str:
+    """Write 1,234.5 as 1234.5. In a list, or in a row of a CSV file, the comma parts two numbers and stays."""
+    if "[" in line or re.fullmatch(r"[\w.,-]+", line.strip()):
+        return line
+    return _GROUPED.sub(lambda number: number[0].replace(",", ""), line)
+
+
+def _sorted_items(line: str) -> str:
+    """Sort the items of each innermost dict or set in a line."""
+
+    def sort(items: re.Match[str]) -> str:
+        return ", ".join(sorted(item.strip() for item in items[0].split(",")))
+
+    return re.sub(r"(?<=\{)[^{}]*(?=\})", sort, line)
+
+
+def _compare_parts(seen: str, expected: str, tolerance: Tolerance, beside: float) -> Difference | None:
+    """Compare the words of two lines, and then their numbers."""
     seen, expected = (_WHOLE_BEFORE_UNIT.sub(r"\g<0> ", _NUMPY_SCALAR.sub(r"\1", line)) for line in (seen, expected))
     if _words(seen) != _words(expected):
         return Difference("")
@@ -124,7 +190,7 @@ def compare_line(seen: str, expected: str, tolerance: Tolerance, beside: float =
 
 
 def _words(line: str) -> list[list[str]]:
-    return [part.split() for part in _NUMBER.split(line)]
+    return [_WORD.findall(part) for part in _NUMBER.split(line)]
 
 
 def skeleton(line: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from grader.compare.printed_values import MAX_TEXT, Value, values_in
 
-from .labels import Hit, find_labels
+from .labels import Hit, find_labels, mentions
 from .reading import RELATION, Answer, read_lines, read_reference, read_relation, read_value
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
@@ -124,7 +124,10 @@ class _Reader:
         """Tell whether text without the label is plainly meant as that label's answer."""
         wanted = self._wanted(label)
         if wanted and wanted.value:
-            return answer.value is not None and _opens_line_as(answer.text, answer.value, wanted.value)
+            if answer.value is None or answer.value.shape != wanted.value.shape:
+                return False
+            is_named = mentions(_lead(answer.text, answer.value), label)
+            return is_named or _opens_line_as(answer.text, answer.value, wanted.value)
         if wanted and RELATION.fullmatch(wanted.said):
             return RELATION.fullmatch(answer.said) is not None
         return bool(answer.said)
@@ -182,5 +185,9 @@ def _opens_line_as(text: str, value: Value, wanted: Value) -> bool:
     """Tell whether a value has the wanted shape, and stands alone or after a label of the student's own."""
     if value.shape != wanted.shape:
         return False
-    before = text[max(0, value.span[0] - _LONGEST_LEAD) : value.span[0]].rpartition("\n")[2].lstrip()
-    return not value.in_words or _OWN_LABEL.fullmatch(before) is not None
+    return not value.in_words or _OWN_LABEL.fullmatch(_lead(text, value)) is not None
+
+
+def _lead(text: str, value: Value) -> str:
+    """Return what stands before a value on its line."""
+    return text[max(0, value.span[0] - _LONGEST_LEAD) : value.span[0]].rpartition("\n")[2].lstrip()

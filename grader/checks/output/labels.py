@@ -49,6 +49,11 @@ def find_labels(text: str, labels: tuple[str, ...], prose: frozenset[str], order
     return _without_quotations(text, hits, prose)
 
 
+def mentions(text: str, label: str) -> bool:
+    """Tell whether a text names the label, as "The mean is" names `Mean`."""
+    return _pattern((label,)).search(text) is not None
+
+
 def _plainest_hits(text: str, labels: tuple[str, ...]) -> list[Hit]:
     """Keep, of each label, the hits with the most signs of being one: the start of a line, and a colon."""
     found: list[tuple[Hit, int]] = []

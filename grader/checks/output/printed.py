@@ -7,18 +7,21 @@ import numpy as np
 
 from grader.checks.check import Check, Evidence, at_least_one, worst_over_runs
 from grader.checks.crashes import unreached
-from grader.compare.printed_values import MAX_TEXT, Value
-from grader.compare.text import compare_line, compare_tokens, largest_printed
+from grader.compare.printed_values import MAX_TEXT, Value, values_in
+from grader.compare.text import compare_line, compare_tokens, largest_printed, tokens_array
 from grader.compare.tolerance import DEFAULT, Tolerance
 from grader.execution import Run
 from grader.finding import Comparison, Finding, Marked, quoted
 from grader.observation import Stack
 
+from .answers import PrintedAnswers
 from .follow_through import follow_through, ignores_input
 from .formula import Formula
 from .prompts import noting_prompt
 from .reading import Answer
 from .same_output import side_by_side
+
+_MOST_STRAY_LINES = 50
 
 
 def printed(
@@ -73,6 +76,9 @@ def _judge(evidence: Evidence, run: Run, label: str, tolerance: Tolerance, is_mo
     wanted, answer = _vetted(golden.answers.get(label), label, run), own.answers.get(label)
     if answer is None or not answer.text.strip():
         advice = f"Print `{label}:` and then the answer."
+        if _stands_in_other_words(own, wanted, tolerance):
+            message = f"{label} was not printed, but its value stands among other words, so a person will look."
+            return Finding(None, message, advice=advice, gist="it is printed without its label, so a person will look")
         finding = unreached(f"{label} was not printed.", evidence.seen(run), run, advice, gist="it is not printed")
         finding = noting_prompt(finding, f"{label.removesuffix(':')}:", evidence.seen(run))
         return finding.but(comparison=Comparison(Marked(""), Marked.of(wanted.said), run.command))
@@ -91,6 +97,19 @@ def _judge(evidence: Evidence, run: Run, label: str, tolerance: Tolerance, is_mo
     return finding.but(
         comparison=Comparison(shown.seen, shown.expected, run.command), stack=_from_label(evidence, run, stack, label)
     )
+
+
+def _stands_in_other_words(own: PrintedAnswers, wanted: Answer, tolerance: Tolerance) -> bool:
+    """Tell whether the right number ends a sentence that belongs to no label, as in "The average is 3.5"."""
+    if wanted.value is None or wanted.value.shape:
+        return False
+    lines = (line for _, text in own.extra for line in text.split("\n"))
+    for line in itertools.islice(lines, _MOST_STRAY_LINES):
+        for value in values_in(line, thousands=True)[-1:]:
+            tokens = tokens_array(value.tokens(line), value.array.shape)
+            if value.in_words and compare_tokens(tokens, wanted.tokens(wanted.value), tolerance) is None:
+                return True
+    return False
 
 
 def _vetted(wanted: Answer | None, label: str, run: Run) -> Answer:

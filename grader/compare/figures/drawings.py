@@ -1,5 +1,6 @@
 """Read the series of a panel as curves from left to right, whichever way they were drawn."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -167,9 +168,23 @@ def pieced_together(drawings: Sequence[Drawing]) -> list[Drawing]:
     pieces = [each for each in drawings if len(each.x) <= 2 and each.kind in ("line", "points")]
     if len(pieces) > 1:
         wholes.append(joined(pieces, "points"))
+        strands = _strands(pieces)
+        if len(strands) > 1:
+            wholes += [joined(strand, "points") for strand in strands if len(strand) > 1]
     if bars := joined_bars(drawings):
         wholes.append(bars)
     return wholes
+
+
+def _strands(pieces: Sequence[Drawing]) -> list[list[Drawing]]:
+    """Share out the pieces of several curves. The second piece that starts at a position is of the second curve."""
+    strands: dict[int, list[Drawing]] = {}
+    started: Counter[float] = Counter()
+    for piece in pieces:
+        if len(piece.x):
+            strands.setdefault(started[piece.x[0]], []).append(piece)
+            started[piece.x[0]] += 1
+    return list(strands.values())
 
 
 def lies_within(part: Drawing, whole: Drawing) -> bool:
