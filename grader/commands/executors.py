@@ -1,6 +1,7 @@
 """Choose where `grader grade` runs code, and put the store's cache of observations in front of it."""
 
 import contextlib
+import datetime
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from grader.execution import Executor, Observing, why_unconfinable
 from grader.gradebook import Store
 from grader.gradebook.digests import digest, setting_of
 from grader.gradebook.observation_cache import ObservationCache
+from grader.grading.chance import clock_readings
 from grader.grading.older_libraries import OlderExecutors
 from grader.platforms import Student
 from grader.refusal import Refusal
@@ -53,7 +55,9 @@ class Executors:
         self._running = running
         self._private = private
         self._stack = stack
-        self._setting = setting_of(local, local.confined)
+        # If the reference reads the clock, its answers of another day cannot be set against a student's of today.
+        self._day = datetime.date.today().isoformat() if clock_readings(assignment) else ""
+        self._setting = self._setting_of(local, local.confined)
         self.at_a_time = running.jobs or default_jobs()
         self.is_pinned = bool(running.requirements or assignment.requirements)
         """Whether the instructor chose the versions of the libraries."""
@@ -62,21 +66,27 @@ class Executors:
         self.students = self._for_students(local, "class")
         self._pairs = [(self.course, self.students)]
 
+    def _setting_of(self, local: Executor, confined: bool) -> bytes:
+        """Return the digest of all that a run depends on beside its submission and its own definition."""
+        return digest(setting_of(local, confined), self._day)
+
     def _for_students(self, local: Executor, realm: str) -> ObservationCache:
         """Return the executor of students' code: `local`, or with a cluster its like on each worker."""
         if not self._running.cluster:
-            return ObservationCache(self._store, self._assignment, local, setting_of(local, local.confined), realm)
+            return ObservationCache(
+                self._store, self._assignment, local, self._setting_of(local, local.confined), realm
+            )
         from grader.execution.cluster.client import Cluster
 
         cluster = self._stack.enter_context(Cluster(self._running.cluster, local, warn))
         self.at_a_time = self._running.jobs or cluster.slots
-        return ObservationCache(self._store, self._assignment, cluster, setting_of(local, confined=True), realm)
+        return ObservationCache(self._store, self._assignment, cluster, self._setting_of(local, confined=True), realm)
 
     def open_older(self) -> OlderExecutors:
         """Open the same executors on the older set of libraries. Raises `MachineFault` if that cannot be had."""
         executor = older_executor(self._assignment, self._local.confined, self._private)
         local = self._stack.enter_context(executor)
-        setting = setting_of(local, local.confined)
+        setting = self._setting_of(local, local.confined)
         course = ObservationCache(self._store, self._assignment, local, setting, "older course")
         students = self._for_students(local, "older class")
         students.ran = self.students.ran

@@ -35,6 +35,8 @@ _LONG_DECIMAL = 20
 _SAMPLE = 50
 # A count that was computed in floats may end in noise, but is never off by one.
 _UNDER_ONE = 0.25
+# Above this, a float has so few decimals that it may end at a whole cent by chance.
+_LARGEST_IN_CENTS = 1e10
 
 
 @dataclass(frozen=True)
@@ -166,7 +168,10 @@ def _judge(seen: _Numbers, expected: _Numbers, tolerance: Tolerance, context: Co
     floor = _floor(expected, tolerance, precision, context)
     relative = precision.relative if tolerance.relative is None else tolerance.relative
     noise = np.minimum(min(relative, 4 * precision.epsilon) * np.abs(wanted), _UNDER_ONE)
-    allowed = np.maximum(np.where(counts, noise, relative * np.abs(wanted)), floor) + context.slack
+    exact = counts
+    if tolerance.relative is None and precision == DOUBLE:
+        exact = counts | _are_whole_cents(own, wanted)
+    allowed = np.maximum(np.where(exact, noise, relative * np.abs(wanted)), floor) + context.slack
     right = (own == wanted) | (np.isnan(own) & np.isnan(wanted)) | (finite & (np.abs(own - wanted) <= allowed))
     if not (right | counts).all() and tolerance.fewest_digits < ALL_DIGITS:
         right |= ~counts & _rounded(seen, expected, allowed, tolerance, precision, context)
@@ -190,6 +195,12 @@ def _are_whole_floats(own: Array, wanted: Array, precision: Precision) -> Mask:
     """Return where both are whole numbers, though floats of their size have decimals. Those are counts too."""
     whole = (own == np.round(own.real)) & (wanted == np.round(wanted.real))
     return np.asarray(whole & (np.abs(wanted) < 0.01 / precision.epsilon))
+
+
+def _are_whole_cents(own: Array, wanted: Array) -> Mask:
+    """Return where both have two decimals at most. No rounding error turns one such amount into another."""
+    whole = (own == np.round(own.real, 2)) & (wanted == np.round(wanted.real, 2))
+    return np.asarray(whole & (np.abs(wanted) < _LARGEST_IN_CENTS))
 
 
 def _floor(expected: _Numbers, tolerance: Tolerance, precision: Precision, context: Context) -> float:

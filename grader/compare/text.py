@@ -34,6 +34,7 @@ _GROUPED = re.compile(f"{GROUPED_DECIMAL}|{GROUPED_WHOLE}")
 _PADDED = re.compile(r"[-+−]?0[0-9]+")
 # These signs part words by themselves, so a space beside one changes nothing.
 _WORD = re.compile(r"[,:;=()\[\]{}]|[^\s,:;=()\[\]{}]+")
+_ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]{6,16}(?=>)")
 _INK = re.compile(r"[*#@/\\^█]")
 # `%g` and pandas keep six digits, whether or not anybody chose to round.
 _USUAL_DIGITS = 6
@@ -133,6 +134,8 @@ def compare_line(seen: str, expected: str, tolerance: Tolerance, beside: float =
     """Compare two lines, but for spacing. `beside` is the size of the largest float in the whole output."""
     if seen == expected:
         return None
+    # Where an object lies in memory, as in `<map object at 0x7f3a10>`, differs from run to run.
+    seen, expected = _ADDRESS.sub("", seen), _ADDRESS.sub("", expected)
     difference = _compare_parts(seen, expected, tolerance, beside)
     if difference is None:
         if _is_drawing(expected) and seen.rstrip() != expected.rstrip():

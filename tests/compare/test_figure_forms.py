@@ -55,6 +55,17 @@ PAIRS = {
     },
     "plt.plot(x, 1e-19 * np.sin(x))": {"plt.plot(x, 0 * x)": "fail", "plt.plot(x, 1e-19 * np.cos(x))": "fail"},
     "plt.plot(x, -x ** 2)": {"plt.vlines(x, 0, -x ** 2)": "pass", "plt.plot(range(7), -np.arange(7) ** 2)": "pass"},
+    "plt.plot(n, n ** 2); plt.plot(n, 9 * n)": {
+        "[plt.plot(n[i : i + 2], y[i : i + 2]) for i in range(29) for y in (n ** 2, 9 * n)]": "pass",
+        "[plt.plot(n[i : i + 2], y[i : i + 2]) for i in range(29) for y in (n ** 2, 8 * n)]": "fail",
+        "plt.gca().add_collection(matplotlib.collections.LineCollection([np.c_[n, n ** 2], np.c_[n, 9 * n]])); "
+        "plt.autoscale()": "pass",
+    },
+    "t = np.linspace(0, 6, 601); plt.plot(t, t > 2.5)": {
+        "t = np.linspace(0, 6, 80); plt.plot(t, t > 2.5)": "pass",
+        "t = np.linspace(0, 6, 80); plt.plot(t, t > 2.8)": "fail",
+        "plt.plot([0, 2, 3, 6.0], [0, 0, 1, 1])": "fail",
+    },
     "plt.plot(n, n ** 2)": {"t = np.linspace(1, 30, 200); plt.plot(t, t ** 2)": "pass"},
     "plt.plot(x, x); plt.plot(x, 0 * x + 2)": {"plt.plot(x, x); plt.axhline(2)": "pass", "plt.plot(x, x)": "fail"},
     "plt.plot(x, x); plt.axhline(0); plt.axvline(3, label='mean')": {

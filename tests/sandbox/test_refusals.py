@@ -41,6 +41,7 @@ SCRIPTS = {
 }
 NOTEBOOKS = {
     "missing-extension": (["%load_ext no_such_thing\n%its_magic\n" + FUNCTION], "review", "no_such_thing"),
+    "jupyter-magics": (["%autosave 60\n%store -r\n" + FUNCTION], "pass", ""),
     "unused-extension": (["%load_ext no_such_thing\n" + FUNCTION], "pass", ""),
     "shell": (["!mkdir out", "import os\nos.rmdir('out')\n" + FUNCTION], "review", ""),
     "shell-output": (["names = !ls\nnames[0]\n" + FUNCTION], "review", "Shell commands"),

@@ -11,7 +11,7 @@ from grader.compare.tolerance import DEFAULT, Tolerance
 from grader.execution import Run
 from grader.finding import Comparison, Finding, Marked, quoted
 
-from .prompts import noting_prompt
+from .prompts import adds_only_prompts, noting_prompt
 
 # In a longer line a column is of no use, since the page shows only the part around it.
 _LONGEST_WITH_COLUMN = 300
@@ -50,6 +50,10 @@ def _judge(evidence: Evidence, run: Run, tolerance: Tolerance) -> Finding:
         column = f", from column {len(shown.seen.before) + 1}" if len(line) < _LONGEST_WITH_COLUMN else ""
         message = f"Line {number + 1} of the output differs{column}."
         if not difference.doubt:
+            if run.stdin and adds_only_prompts(seen.stdout, wanted, tolerance):
+                gist = "it may only have printed its prompts, so a person will look"
+                advice = "If that text is a prompt, a person will accept it. Give prompts to `input()`."
+                return Finding(None, message, advice=advice, gist=gist, comparison=shown)
             return Finding(0, message, comparison=shown, stack=seen.printer_of(number))
         doubt = difference.doubt.finding(message).but(comparison=shown, stack=seen.printer_of(number))
     return doubt or Finding(1)

@@ -14,6 +14,8 @@ _SMOOTH = 0.02
 _SAME = 1e-4
 _COARSEST = 0.05
 """The furthest that a line through few points may cut a corner."""
+_NARROW = 0.025
+"""The widest stretch of a line that can stand for a jump."""
 _SAME_PATH = 0.01
 _WHOLE = 0.95
 _MOST = 0.75
@@ -113,8 +115,18 @@ def _is_same_function(own: Array, right: Array) -> bool:
     if not _is_near(y, np.interp(x, *right), doubt + _SAME * height):
         return False
     inside = (right[0] >= own[0, 0]) & (right[0] <= own[0, -1])
-    corners = _SAME * height if is_line else _COARSEST * height + 2 * bends[inside]
+    corners = _SAME * height if is_line else _COARSEST * height + 2 * bends[inside] + _jumps(own, right)[inside]
     return _is_near(np.interp(right[0, inside], *own), right[1, inside], corners)
+
+
+def _jumps(own: Array, right: Array) -> Array:
+    """Return, at each of the reference's points, how far the student's line rises there in one narrow stretch.
+
+    A jump, as of a step function, is drawn as a slope between the two points beside it, wherever those lie.
+    """
+    widths, rises = np.abs(np.diff(own))
+    stretch = np.clip(np.searchsorted(own[0], right[0]) - 1, 0, len(widths) - 1)
+    return np.where(widths[stretch] <= _NARROW * np.ptp(right[0]), rises[stretch], 0)
 
 
 def _bends(points: Array) -> Array:

@@ -23,7 +23,10 @@ from traitlets.config import Config
 from .. import interpreter, record
 from ..recorders import figures, refusals
 
-_IDLE_LINE_MAGICS = ("pip", "conda", "mamba", "micromamba", "uv", "config", "pinfo", "pinfo2", "autoreload", "aimport")
+_IDLE_LINE_MAGICS = (
+    *("pip", "conda", "mamba", "micromamba", "uv", "config", "pinfo", "pinfo2", "autoreload", "aimport"),
+    *("store", "autosave", "clear"),  # Jupyter's kernel adds these to IPython's.
+)
 _SHELL_CELL_MAGICS = ("bash", "sh", "script", "system", "sx", "cmd", "!")
 _INSTALLER = re.compile(r"\b(?:pip3?|conda|mamba|apt|apt-get)\b")
 # Jupyter's kernel has loaded jedi, which raises Python's limit to this.

@@ -99,6 +99,10 @@ def _collections(axes: Any, background: Background) -> Iterator[Read]:
             continue
         if isinstance(collection, LineCollection):  # Stems from a base line, error bars, or a curve in pieces.
             pieces = [piece for piece in collection.get_segments() if len(piece)]
+            if 0 < len(pieces) <= _MOST_OUTLINES and all(len(piece) > 2 for piece in pieces):  # Whole curves.
+                for piece in pieces:
+                    yield {**_tagged(collection), "kind": "line", "x": piece[:, 0], "y": piece[:, 1]}, can_be_seen
+                continue
             outlines = [np.concatenate(pieces)] if pieces else []
         else:
             outlines = [np.asarray(path.vertices) for path in collection.get_paths()[:_MOST_OUTLINES]]
