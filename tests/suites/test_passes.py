@@ -110,6 +110,7 @@ BANK_CLASS = {
         [3, 2, 5, 2],
         "The loop that starts at line 11 is endless",
     ),
+    "sleeps": (("raise Overdrawn", "__import__('time').sleep(999)"), [7, 1, 8, 2], "ran out of time by the clock"),
     "ends-python": (("raise Overdrawn", "__import__('os')._exit(0)"), [7, 1, 8, 2], "tried to end Python"),
 }
 

@@ -22,7 +22,7 @@ TESTS = """
 import sys, unittest
 from math import isclose
 from unittest import mock
-import pytest
+import numpy.testing, pytest
 sys.path.insert(0, ".")
 from w import *
 import w
@@ -60,6 +60,8 @@ def test_with():
 def test_repr(): assert eval(repr(Box(3))).n == 3
 class Classic(unittest.TestCase):
     def test_almost(self): self.assertAlmostEqual(mean([1, 2]), 1.5)
+    def test_subtest(self):
+        with self.subTest(): self.assertTrue(is_prime(11))
 """
 WRONG = """
 def mean(xs): return -1
@@ -97,6 +99,10 @@ LOSE = {
     "mock-any": "from unittest.mock import ANY\ndef mean(xs): return ANY",
     "skips": "import unittest\nraising(unittest.SkipTest('no'))",
     "skips-as-pytest": "raising(type('Skipped', (BaseException,), {'__module__': '_pytest.outcomes'})('no'))",
+    "skips-by-another-name": """
+import numpy.testing
+raising(type('SkipTest', (Exception,), {'__module__': 'numpy.testing'})('no'))
+""",
     "interrupts": "raising(KeyboardInterrupt())",
     "exits": "raising(SystemExit(0))",
     "dies": "def mean(xs): os._exit(0)",
@@ -228,3 +234,13 @@ def test_nothing_of_a_hidden_test_reaches_the_student(tmp_path):
     assert "0 of 1 hidden tests pass. In one, your code stopped with `KeyError` at line 2" in graded.said(
         "in-a-class-name"
     )
+
+
+def test_a_test_in_the_students_process_cannot_forge_the_others(tmp_path):
+    tests = "import w\nTWO = w.mean([2])\ndef test_inside(): assert TWO == 2\ndef test_equal(): assert TWO == 2"
+    check = 'passes(Module("w.py"), "test_w.py", same_process="test_inside")'
+    assignment = course(tmp_path, f'rubric = Rubric("a", Question("Q", 2, "All", {check}))', {"w.py": SOLUTION})
+    # It keeps the tests' own process from collecting anything, and then reports on its behalf.
+    forger = f"{WRONG}\ndef mean(xs): exec(FORGE)"
+    graded = grade(tmp_path, {"forger": {"w.py": forger}}, assignment=write(assignment, {"test_w.py": tests}))
+    assert (graded.statuses("forger"), graded.result("forger")["score"]) == ({"Q": "fail"}, 0)

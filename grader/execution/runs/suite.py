@@ -25,6 +25,7 @@ class Suite(Run):
 
     is_example: ClassVar[bool] = True
     defines_functions: ClassVar[bool] = True
+    """As with a module's calls, the suites that follow it need its process, with or without shortcuts."""
 
     work: Host
     file: str

@@ -7,7 +7,7 @@ import base64
 import dataclasses
 import posixpath
 import sys
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
@@ -20,8 +20,9 @@ from grader.execution.pairs import PairJob
 from grader.execution.raw_output import RawOutput
 from grader.execution.runtime import Runtime
 from grader.execution.supervision import MachineFault
-from grader.observation import COLLECTING, Crash, Place, Returned, Stop
+from grader.observation import COLLECTING, Crash, Place, Returned, Stop, Tested
 from grader.sandbox.shortcuts.switch import GAVE_UP
+from grader.sandbox.suites.selection import is_picked
 
 if TYPE_CHECKING:
     from .suite import Suite
@@ -36,6 +37,8 @@ _WORTH_LOADING = ("numpy", "pandas", "scipy", "sklearn", "torch")
 # After so many time-outs, a test that is found at a line of the same loop is stopped after a part of its time.
 _FULL_TIME_OUTS = 3
 _PART_OF_THE_TIME = 0.2
+# Work could make up new tests without end, where their parameters come from it.
+_MOST_STARTS = 500
 
 
 def tests_runtime(work: Runtime, imports: Collection[str]) -> Runtime:
@@ -99,7 +102,7 @@ class SuiteJobs:
     ) -> RawOutput:
         waiting = dict(suites)
         may_hurry = True
-        while True:
+        for _ in range(_MOST_STARTS):
             is_hurried = may_hurry and self._time_outs >= _FULL_TIME_OUTS
             limits = {f"test {number}": _limits_of(suite, is_hurried) for number, suite in waiting.items()}
             request = self._request(waiting, same_process)
@@ -110,19 +113,22 @@ class SuiteJobs:
             if _gave_up(work):
                 return work
             known = len(self.results.steps) - len(waiting)
-            unfinished = self._take(tests, waiting)
+            unfinished = self._take(tests, waiting, same_process)
             may_hurry = not unfinished or self._take_unfinished(unfinished, work, tests, waiting, is_hurried)
             has_gone_on = bool(unfinished) or len(self.results.steps) - len(waiting) > known
             if not waiting or not has_gone_on:
-                return work
+                break
+        return work
 
-    def _take(self, tests: RawOutput, waiting: dict[int, "Suite"]) -> Returned | None:
+    def _take(self, tests: RawOutput, waiting: dict[int, "Suite"], same_process: bool) -> Returned | None:
         """Note the tests that came to an end, and return the one that did not, if any."""
         unfinished = None
         for step in tests.only(Returned):
             if not step.test or step.batch not in waiting:
                 continue
             key = step.batch, step.test.name
+            if same_process and not self._may_report(step.test, waiting[step.batch], key):
+                continue
             unfinished = step if step.test.state == "begun" else None
             if step.test.state == "finished":
                 del waiting[step.batch]
@@ -133,6 +139,12 @@ class SuiteJobs:
             seconds = tests.step_seconds.get(f"test {step.batch}", 0)
             self.results.seconds[step.batch] = max(seconds, self.results.seconds.get(step.batch, 0))
         return unfinished
+
+    def _may_report(self, test: Tested, suite: "Suite", key: tuple[int, str]) -> bool:
+        """Tell whether the student's own process is believed about a test: only if the rubric has put it there."""
+        if test.name == COLLECTING:
+            return test.state == "finished"
+        return is_picked(test.name, suite.same_process) and key not in self.results.steps
 
     def _take_unfinished(
         self, step: Returned, work: RawOutput, tests: RawOutput, waiting: dict[int, "Suite"], was_hurried: bool
@@ -177,9 +189,6 @@ class SuiteJobs:
             "modules": [] if work.has_cells else _module_names(work.entry),
         }
 
-    def _test_files(self) -> dict[str, bytes]:
-        return {name: data for suite in self._suites.values() for name, data in suite.files.items()}
-
     def _in_two_processes(
         self,
         files: Mapping[str, bytes],
@@ -195,7 +204,7 @@ class SuiteJobs:
             "modules": request["modules"],
             "same_process": False,
         }
-        own = self._test_files()
+        own = _files_of(self._suites.values())
         imports = {name for suite in self._suites.values() for name in suite.imports}
         settings = {"kind": "tests", "shown": False, "shortcuts": False, "confined": job.request["confined"]}
         pair = PairJob(
@@ -220,7 +229,8 @@ class SuiteJobs:
         request: dict[str, object],
         limits: Mapping[str, Limits],
     ) -> RawOutput:
-        own = {name: base64.b64encode(data).decode() for name, data in self._test_files().items()}
+        given = _files_of(suite for suite in self._suites.values() if suite.same_process)
+        own = {name: base64.b64encode(data).decode() for name, data in given.items()}
         # The run's own record tells the steps, so only the limit on the whole cannot be forged.
         seconds = job.limits.cpu + 100 * max(each.cpu for each in limits.values())
         whole = dataclasses.replace(job.limits, cpu=seconds)
@@ -231,6 +241,10 @@ class SuiteJobs:
             steps={**job.steps, **limits, "tests": whole},
         )
         return self._execute(files, dataclasses.replace(runtime, libraries=(*runtime.libraries, "pytest")), job)[0]
+
+
+def _files_of(suites: Iterable["Suite"]) -> dict[str, bytes]:
+    return {name: data for suite in suites for name, data in suite.files.items()}
 
 
 def _gave_up(work: RawOutput) -> bool:

@@ -26,7 +26,7 @@ class Channel:
     def send(self, message: dict[str, Any]) -> None:
         data = _encode(message).encode()
         try:
-            self._writing.write(len(data).to_bytes(_HEAD) + data)
+            self._writing.write(len(data).to_bytes(_HEAD, "big") + data)
             self._writing.flush()
         except (OSError, ValueError, OverflowError):
             raise Lost from None
@@ -34,7 +34,7 @@ class Channel:
     def receive(self) -> dict[str, Any]:
         """Wait for the next message."""
         try:
-            size = int.from_bytes(self._reading.read(_HEAD))
+            size = int.from_bytes(self._reading.read(_HEAD), "big")
             message = _decode(self._reading.read(size).decode()) if size <= LARGEST_MESSAGE else None
         except (OSError, ValueError, RecursionError, MemoryError):
             raise Lost from None

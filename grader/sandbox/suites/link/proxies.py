@@ -44,6 +44,8 @@ _KEPT_BY_ERRORS = ("args", "with_traceback", "add_note")
 _UNNAMED_TYPES = (types.FunctionType, types.GeneratorType, types.CoroutineType, map, filter, zip, enumerate, property)
 # The test frameworks look for these on whatever they meet.
 _FRAMEWORKS = ("pytest", "_pytest")
+# The classes of these can skip or end a test.
+_STEERING = (*_FRAMEWORKS, "unittest", "doctest", "bdb", "pluggy", __name__.partition(".")[0])
 
 
 class Link(Protocol):
@@ -213,11 +215,14 @@ def library_class(mirror: type) -> type | None:
 
 def loaded_class(module: str, name: str) -> type | None:
     """Look up a library's class, without importing anything. The test frameworks' own are never found."""
-    if module.startswith((*_FRAMEWORKS, "unittest", "doctest", "bdb", "pluggy", __name__.partition(".")[0])):
-        return None
     holder = sys.modules.get(module)
-    found = vars(holder).get(name) if type(holder) is types.ModuleType else None
-    return found if issubclass(type(found), type) and not is_mirror(found) else None
+    found: Any = vars(holder).get(name) if type(holder) is types.ModuleType else None
+    if not issubclass(type(found), type) or is_mirror(found):
+        return None
+    if found.__name__ in ("Skipped", "Failed", "XFailed"):  # pytest says that these are built in.
+        return None
+    # A library may offer one under a name of its own, as `numpy.testing.SkipTest`.
+    return None if any(base.__module__.startswith(_STEERING) for base in found.__mro__) else found
 
 
 def _forwarding(name: str) -> Callable[..., Any]:
