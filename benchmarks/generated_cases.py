@@ -10,7 +10,7 @@ import copy
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from function_tasks import TASKS, Task
@@ -153,7 +153,7 @@ def catch(folder: Path) -> bool:
 
 def cost(folder: Path, students: int, repeats: int) -> bool:
     """Time a class of right and wrong work on two examples, and with a hundred generated cases more."""
-    task = next(each for each in TASKS if each.name == "merge")
+    task = replace(next(each for each in TASKS if each.name == "merge"), generated="Generated()")
     solutions = [task.reference, *task.right, task.reference, *task.right, *task.wrong[1:]]
     costs: dict[str, list[Cost]] = {"examples": [], "generated": []}
     for suite in costs:

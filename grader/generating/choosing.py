@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import numbers
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -91,6 +90,8 @@ def _why_unusable(tried: _Tried, examples: Sequence[Returned]) -> str:
     result = outcome.result
     if not_plain(result):
         return "returns too much, or no plain value"
+    if _is_empty(result) and all(isinstance(each.result, int | float | np.number) for each in examples):
+        return "returns something empty in place of a number"
     floats = [abs(each) for each in _leaves(result) if isinstance(each, float)]
     if not floats:
         return ""
@@ -102,6 +103,10 @@ def _why_unusable(tried: _Tried, examples: Sequence[Returned]) -> str:
     if any(math.isfinite(each) and each / _BLOWN_UP > scale for each in floats):
         return "gives a huge number"
     return ""
+
+
+def _is_empty(value: Any) -> bool:
+    return not any(True for _ in _leaves(value))
 
 
 def _chosen(usable: Sequence[_Tried]) -> list[_Tried]:
@@ -127,7 +132,7 @@ def _size(case: Any) -> tuple[int, float, int]:
     magnitude = 0.0
     for leaf in _leaves(decoded(case)):
         count += len(leaf) if isinstance(leaf, str | bytes) else 1
-        if isinstance(leaf, numbers.Real) and abs(leaf) < _BLOWN_UP:
+        if isinstance(leaf, int | float) and abs(leaf) < _BLOWN_UP:
             magnitude += abs(float(leaf))
     return count, magnitude, len(msgspec.json.encode(case))
 

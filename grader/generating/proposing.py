@@ -99,7 +99,7 @@ def _constants(function: ast.AST) -> Iterator[object]:
         if is_remainder or isinstance(node, ast.Compare | ast.MatchValue | ast.Dict | ast.Tuple | ast.List):
             for inner in ast.iter_child_nodes(node):
                 with contextlib.suppress(ValueError, TypeError):
-                    value = ast.literal_eval(inner)  # type: ignore[arg-type]
+                    value = ast.literal_eval(inner)
                     if type(value) in (str, int) or (type(value) is float and math.isfinite(value)):
                         yield value
 
@@ -116,6 +116,7 @@ def _from_strategy(recipe: Recipe) -> list[Case]:
     import hypothesis
     from hypothesis import configuration
 
+    strategy: Any = recipe.generated.strategy
     drawn: list[Any] = []
 
     @hypothesis.seed(0)
@@ -126,7 +127,7 @@ def _from_strategy(recipe: Recipe) -> list[Case]:
         phases=[hypothesis.Phase.generate],
         suppress_health_check=list(hypothesis.HealthCheck),
     )
-    @hypothesis.given(recipe.generated.strategy)
+    @hypothesis.given(value=strategy)
     def collect(value: Any) -> None:
         drawn.append(value)
 

@@ -12,6 +12,7 @@ from types import FrameType
 
 Place = dict[str, object]
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 _DEEPEST_STACK = 8
 # What IPython calls the code under `%time` and `%timeit`.
 _TIMED = ("<timed exec>", "<timed eval>", "<magic-timeit>")
@@ -44,7 +45,7 @@ def emit(event: str, **fields: object) -> int:
         return 0
     if _cell:
         fields = {"cell": _cell, **fields}
-    line = json.dumps({"event": event, **fields}, ensure_ascii=False, allow_nan=False)
+    line = _ENCODER.encode({"event": event, **fields})
     try:
         return os.write(_descriptor, f"{line}\n".encode(errors="replace"))
     except OSError:  # The student's code closed it, and what it printed still counts.

@@ -101,6 +101,23 @@ def test_the_student_is_told_why(graded):
     assert "only through `prime`, which has already cost points in prime" in graded.said("helper-only")
 
 
+def test_in_another_module(tmp_path):
+    public = """
+    rubric = Rubric(
+        "Modules",
+        Question("A", 1, "Half", returns(Calls(Module("tools.py", name="tools"), "half", [3]))),
+        Question("B", 1, "Halves", returns(Calls(Module("w.py"), "halves", [[1, 5]]))),
+    )
+    """
+    files = {
+        "tools.py": "def half(x): return x / 2",
+        "w.py": "import tools\ndef halves(xs): return [tools.half(x) for x in xs]",
+    }
+    students = {"ann": files | {"tools.py": "def half(x): return x // 2"}}
+    graded = grade(tmp_path, students, assignment=course(tmp_path, public, files))
+    assert graded.statuses("ann") == {"A": "fail", "B": "pass"}
+
+
 def test_in_a_notebook(tmp_path):
     public = """
     work = Notebook("n.ipynb", {"A": "one", "B": "two"})

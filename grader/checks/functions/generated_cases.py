@@ -33,8 +33,9 @@ def judge_generated(evidence: Evidence, run: Calls, terms: Terms, right_so_far: 
     wrong: dict[int, Finding] = {}
     for number, finding in wrong_cases(evidence, run, terms, with_output=True):
         wrong[number] = finding
-        if finding.credit is not None and not _is_mostly_right(len(wrong), count):
-            break  # Nothing turns on the exact number, and messages take time to write.
+        may_be_held = right_so_far and run.may_be_held and _is_mostly_right(len(wrong), count)
+        if finding.credit is not None and not may_be_held and not _has_empty_argument(run, number):
+            break  # Nothing turns on the rest, and messages take time to write.
     if not wrong:
         return Finding(1)
     missed = missed_cases(run, wrong) if right_so_far else ()

@@ -1,7 +1,7 @@
 """Choose the pattern for some values by their type."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from .pattern import Choice, Learner, Mixture, Pattern, Sample
 from .text import learn_text
 
 
-def kind_of(value: Any) -> Hashable:
+def kind_of(value: Any) -> object:
     """Return what two values must share to be learnt from together."""
     if isinstance(value, float) and not math.isfinite(value):
         return "not finite"
@@ -31,7 +31,7 @@ def _is_table(value: object) -> bool:
 
 def learn(learner: Learner, samples: Sequence[Sample], is_argument: bool) -> Pattern:
     """Learn what the values at one place have in common."""
-    by_kind: dict[Hashable, list[Sample]] = {}
+    by_kind: dict[object, list[Sample]] = {}
     for sample in samples:
         by_kind.setdefault(kind_of(sample.value), []).append(sample)
     patterns = [_learn_one_kind(learner, group, is_argument) for group in by_kind.values()]

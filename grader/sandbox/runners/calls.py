@@ -58,7 +58,7 @@ def _make(batches: list[dict[str, Any]], namespace: dict[str, Any], skip: dict[s
 def _make_with_helpers(batch: dict[str, Any], function: Any, namespace: dict[str, Any]) -> None:
     """Make a batch's calls while tables of answers stand in for some functions, of which its own may be one."""
     tables = json.loads(batch["helpers"])
-    own = {name: _look_up(name, namespace) for name in tables}
+    own = {name: _look_up(name, namespace) or helpers.in_own_modules(name) for name in tables}
     with helpers.answered(tables, own, namespace) as stand_ins:
         function = stand_ins.get(batch["function"], function)
         _make_batch(batch, helpers.sealed(function) if batch["sealed"] else function, namespace)
@@ -74,11 +74,12 @@ def _look_up(name: str, namespace: dict[str, Any]) -> Any:
 def _make_batch(batch: dict[str, Any], function: Any, namespace: dict[str, Any]) -> None:
     """Call one function with each case: a tuple of arguments, or one statement of a `Code`."""
     name = batch["function"]
+    seconds, time_outs_left = batch["seconds"], batch["further_time_outs"]
     scope: dict[str, Any] = {}
     for case in batch["cases"]:
-        if batch["further_time_outs"] and functions.forget_time_out(name):
-            batch["further_time_outs"] -= 1
-            batch["seconds"] = min(batch["seconds"], _SECONDS_AFTER_A_TIME_OUT)
+        if time_outs_left and functions.forget_time_out(name):
+            time_outs_left -= 1
+            seconds = min(seconds, _SECONDS_AFTER_A_TIME_OUT)
         record.emit("Begin", step=batch["step"])
         statement = case.get("statement")
         action, last_line = function, LastLine(function)
@@ -95,11 +96,12 @@ def _make_batch(batch: dict[str, Any], function: Any, namespace: dict[str, Any])
                 last_line = in_method
         stdout = sys.stdout
         with streams.captured() as output:
-            outcome = _call(name, last_line.during(action), arguments, case, batch["seconds"])
+            outcome = _call(name, last_line.during(action), arguments, case, seconds)
             streams.flush()
             sys.stdout = stdout  # One call that leaves it redirected must not cost the later ones.
         figures.flush()
-        seeds.report_use()
+        if case is batch["cases"][-1]:  # Looking at the generators takes longer than most calls.
+            seeds.report_use()
         record.emit("Returned", batch=batch["number"], stack=last_line.stack, output=output.text(), **outcome)
 
 
@@ -123,11 +125,15 @@ def _call(
         interpreter.discount_frames(1)  # That of `LastLine`.
         result = functions.call_within(seconds, name, function, arguments, {})
         # Encoding may run the student's code too, as when the result is a generator.
-        value = functions.call_within(seconds, name, functions.room.encode, [result], {"drain": True})
-        after = functions.call_within(seconds, name, codec.encode, [arguments], {})
-        if json.dumps(after) == json.dumps(case["arguments"]):
-            return {"value": value}
-        changed = functions.call_within(seconds, name, functions.room.encode, [arguments], {})
-        return {"value": value, "arguments": changed}
+        fields: dict[str, Any] = functions.call_within(seconds, name, _encoded, [result, arguments, case], {})
+        return fields
     except BaseException as error:
         return errors.outcome(error)
+
+
+def _encoded(result: Any, arguments: Any, case: dict[str, Any]) -> dict[str, Any]:
+    """Encode what a call returned, and its arguments if it changed them."""
+    value = functions.room.encode(result, drain=True)
+    if json.dumps(codec.encode(arguments)) == json.dumps(case["arguments"]):  # To `==`, 1 is True.
+        return {"value": value}
+    return {"value": value, "arguments": functions.room.encode(arguments)}

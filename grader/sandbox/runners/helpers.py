@@ -91,9 +91,18 @@ def _replay(answer: dict[str, Any], arguments: Any) -> Any:
             if isinstance(given, dict | set):
                 given.clear()
                 given.update(changed)
-            elif isinstance(given, list) or getattr(given, "ndim", 0):
+            elif isinstance(given, list) or getattr(given, "shape", None):
                 given[:] = changed
     return codec.decode(answer["value"], native=True)
+
+
+def in_own_modules(name: str) -> Any:
+    """Return the function of this name from any of the work's modules, for work that calls it as `module.name`."""
+    for module in list(sys.modules.values()):
+        scope = vars(module) if inspect.ismodule(module) else {}
+        if record.is_in_folder(str(scope.get("__file__"))) and callable(scope.get(name)):
+            return scope[name]
+    return None
 
 
 @contextlib.contextmanager
