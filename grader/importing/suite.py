@@ -138,12 +138,12 @@ def _add_question(draft: Draft, name: str, support: Mapping[str, bytes], hidden_
     hidden = [test for test in tests if test.is_hidden]
     public = [call("passes", run, literal(file))]
     private: list[str] = []
-    if len(hidden) == len(tests):
+    hidden_points = sum(points[test.name] for test in hidden)
+    if hidden_points == sum(points.values()):
         public, private = [], public
     elif hidden:
         whole = file.removesuffix(".py") + "_hidden.py"
         draft.beside_rubric |= {file: _without(data, hidden), whole: data}
-        hidden_points = sum(points[test.name] for test in hidden)
         parts = [
             (public[0], sum(points.values()) - hidden_points),
             (call("passes", run, literal(whole), only=[test.name for test in hidden]), hidden_points),

@@ -93,7 +93,7 @@ def test_otters_tests_as_functions_in_fences(tmp_path):
     said, marks = imported_and_graded(tmp_path, {"lab.ipynb": master, "key.txt": "1234"}, "lab.ipynb", students)
     assert marks == {"right": [(7, 0)], "absolute": [(3, 0)]}
     assert "score_threshold" in said
-    assert_releases(tmp_path, "0.5507979", "1235")
+    assert_releases(tmp_path, "0.5507979", "-1, 1235")
 
 
 GRADESCOPE = """\
@@ -136,7 +136,7 @@ def test_a_gradescope_autograder(tmp_path):
     said, marks = imported_and_graded(tmp_path, files, ".", students)
     assert marks == {"right": [(4, 0)], "adds": [(1, 0)]}
     assert "run_autograder is not carried over" in said
-    assert_releases(tmp_path, "217", "width * height")
+    assert_releases(tmp_path, "31, 7", "width * height")
 
 
 def test_each_test_that_the_solution_fails_is_named(tmp_path):
