@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from rich import progress
 from rich.console import Console
 from rich.text import Text
 
@@ -27,15 +26,18 @@ def say(text: str, style: str = "", stderr: bool = False) -> None:
 def with_progress(items: Iterable[_T], total: int, doing: str) -> Iterator[_T]:
     """Yield the items, with a progress bar if there is a terminal."""
     console = Console(stderr=True)
+    if not console.is_terminal:
+        yield from items
+        return
+    from rich import progress
+
     columns = (
         progress.TextColumn(doing),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TimeRemainingColumn(),
     )
-    with progress.Progress(
-        *columns, console=console, transient=True, refresh_per_second=5, disable=not console.is_terminal
-    ) as bar:
+    with progress.Progress(*columns, console=console, transient=True, refresh_per_second=5) as bar:
         yield from bar.track(items, total)
 
 

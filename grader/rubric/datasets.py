@@ -2,11 +2,9 @@
 
 import hashlib
 import io
-import urllib.request
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from http.client import HTTPException
 from pathlib import Path
 
 from grader.atomic import replacing
@@ -52,6 +50,9 @@ class Dataset:
 
     def download(self, folder: Path) -> bool:
         """Download the real data into the folder. Return False if it is there already."""
+        import urllib.request
+        from http.client import HTTPException
+
         path = folder / self.name
         if path.exists():
             self._verify(path.read_bytes(), f"{path} is there, but", "Move it away and try again.")

@@ -193,12 +193,17 @@ def _from_source(evidence: Evidence, run: Run, label: str, stop: Finding) -> Fin
 
 def _is_starters_text(said: str, label: str, starter: Submission, run: Run) -> bool:
     """Tell whether a printed answer is one of the strings in the starter's code, alone or after the label."""
-    if len(said.split()) < _FEWEST_WORDS_OF_A_PROMPT or not starter.candidates(run.entry):
+    if len(said.split()) < _FEWEST_WORDS_OF_A_PROMPT:
         return False
+    texts = starter.remembered(("texts", run.entry, label), lambda: _starters_texts(starter, run.entry, label))
+    return _substance(said) in texts
+
+
+def _starters_texts(starter: Submission, entry: str, label: str) -> set[str]:
     try:
-        trees = [source.tree for source in sources(starter, run.entry) if source.tree]
-    except FileAmbiguous:
-        return False
+        trees = [source.tree for source in sources(starter, entry) if source.tree]
+    except (FileMissing, FileAmbiguous):
+        return set()
     constants = (node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant))
     texts = (text.strip().removeprefix(label).lstrip(" :=.)-\n") for text in constants if isinstance(text, str))
-    return _substance(said) in map(_substance, texts)
+    return set(map(_substance, texts))
