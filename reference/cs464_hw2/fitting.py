@@ -26,6 +26,7 @@ SLIPS = [
     Way("299 rows", "There are 299 training cars.", advice="`[:300]` takes the first 300."),
     Way("301 rows", "There are 301 training cars.", advice="`[:300]` takes the first 300, but `.loc[:300]` one more."),
     Way("sum", "The squared errors are summed.", advice="Take their mean."),
+    Way("half sum", "The errors are half the sum of squares.", advice="That is the loss. The MSE is the mean."),
     Way("root", "The errors are roots of the mean squared error.", advice="Leave out the square root."),
     Way("half", "The errors are half the mean squared error.", advice="The ½ belongs to the loss, and not to the MSE."),
     Way(
@@ -177,6 +178,8 @@ def _fit(X: np.ndarray, mpg: np.ndarray, slip: str) -> Fitted:
 def _error(misfits: np.ndarray, slip: str) -> float:
     if slip == "sum":
         return float(np.sum(misfits**2))
+    if slip == "half sum":
+        return float(np.sum(misfits**2) / 2)
     mse = np.mean(misfits**2)
     if slip == "root":
         return float(np.sqrt(mse))

@@ -140,6 +140,11 @@ def _have_swapped_labels(printout: Printout, errors: np.ndarray) -> bool:
     return labels(training) == {"test"} and labels(test) == {"train"}
 
 
+def _cars_as_read(evidence: Evidence) -> list[np.ndarray]:
+    """List the cars, and those that are left when the first is taken for a header. That slip costs in Q1.3 alone."""
+    return [fitting.as_read(table_in_use(evidence, CARS), slip) for slip in (fitting.NO_SLIP, "header")]
+
+
 def scatter(evidence: Evidence) -> Finding:
     """Q1.5: the plot of the cars."""
     return _drawn(evidence, scatter_in, "a plot of MPG against horsepower")
@@ -152,9 +157,10 @@ def curves(evidence: Evidence) -> Finding:
 
 def _drawn(evidence: Evidence, judge: Callable[[Observation, np.ndarray], Finding], what: str) -> Finding:
     """Judge a figure. It may have been drawn for the report by code that is now switched off, so few fail here."""
-    finding = judge(seen_on(evidence, CARS), table_in_use(evidence, CARS))
-    if finding.status == "pass":
-        return finding
+    findings = [judge(seen_on(evidence, CARS), cars) for cars in _cars_as_read(evidence)]
+    if any(finding.status == "pass" for finding in findings):
+        return Finding(1)
+    finding = findings[0]
     if finding.status == "partial" or finding.cause == "swapped":
         return by_hand(evidence, finding.message)
     return no_figure(evidence, what, CARS) or not_shown(evidence, what, CARS)
@@ -162,7 +168,7 @@ def _drawn(evidence: Evidence, judge: Callable[[Observation, np.ndarray], Findin
 
 def rank(evidence: Evidence) -> Finding:
     """Q1.2: the rank of XᵀX is shown, for any valid design of all cars or of the training cars."""
-    for design in fitting.designs(table_in_use(evidence, CARS)):
+    for design in (each for cars in _cars_as_read(evidence) for each in fitting.designs(cars)):
         if any(_shows_rank_of(evidence, X.T @ X) for X in (design, design[:TRAINING_CARS])):
             return Finding(1)
     return _no_rank(evidence, "the `matrix_rank` of XᵀX")
@@ -171,7 +177,7 @@ def rank(evidence: Evidence) -> Finding:
 def ranks(evidence: Evidence) -> Finding:
     """Q1.6: all six ranks are shown, for the raw powers and for the centred ones."""
     for centred in (False, True):
-        ways = fitting.grams(table_in_use(evidence, CARS), centred=centred)
+        ways = (each for cars in _cars_as_read(evidence) for each in fitting.grams(cars, centred=centred))
         if not any(all(_shows_rank_of(evidence, gram) for gram in grams) for grams in ways):
             return _no_rank(evidence, "the `matrix_rank` of each XᵀX, raw and centred")
     return Finding(1)

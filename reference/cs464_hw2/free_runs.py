@@ -9,9 +9,9 @@ from grader import Data, Evidence, Limits, Notebook, Observation, Run, Scripts, 
 from . import tables
 from .printouts import Printout
 from .tables import CARS, MPG, PATIENTS, TRAINING_PATIENTS
-from .work import data_named, notebooks, python_files
+from .work import all_sources, data_named, notebooks, python_files
 
-# Part 2 takes hours, so a script that reaches it is stopped there, and what came before counts.
+# A script that takes longer is stopped, and what came before counts.
 LIMITS = Limits(cpu=10)
 SCRIPTS = Scripts(limits=LIMITS)
 # No reader takes these bytes, so part 2 fails at once and the parts after it are reached.
@@ -48,12 +48,11 @@ def run_on(evidence: Evidence, file: str) -> Run:
 
 
 def seen_on(evidence: Evidence, file: str) -> Observation:
-    """Observe what works on this data file. If time runs out, part 3 gets a run without part 2."""
+    """Observe what works on this data file. Work that has a part 2 is run without it, since that takes hours."""
     run = run_on(evidence, file)
-    seen = evidence.seen(run)
-    if file == PATIENTS and seen.ran_out_of_time:
-        return evidence.seen(_past_part_2(run))
-    return seen
+    trees = [source.tree for source in all_sources(evidence) if source.tree]
+    has_part_2 = any(part == 2 for tree in trees for _, part in data_named(tree))
+    return evidence.seen(_past_part_2(run) if has_part_2 else run)
 
 
 def seen_on_altered(evidence: Evidence, file: str) -> tuple[Observation, np.ndarray]:

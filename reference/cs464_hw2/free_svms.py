@@ -92,7 +92,7 @@ def _is_chosen_wrongly(evidence: Evidence, search: Tuning, setting: str) -> bool
 
 
 def _may_be_typed_in(evidence: Evidence, value: float | str) -> bool:
-    """Tell whether the value is given to some name or parameter as a number, or any is as a power or a fraction."""
+    """Tell whether the value is given to some name or parameter as a number, a power or a fraction."""
     trees = [source.tree for source in all_sources(evidence) if source.tree]
     for node in (node for tree in trees for node in ast.walk(tree)):
         given = []
@@ -100,12 +100,23 @@ def _may_be_typed_in(evidence: Evidence, value: float | str) -> bool:
             given = [node.value]
         elif isinstance(node, ast.Call):
             given = node.args
-        for each in given:
-            if isinstance(each, ast.Constant) and each.value == value:
-                return True
-            if isinstance(each, ast.BinOp) and not any(isinstance(part, ast.Name) for part in ast.walk(each)):
-                return True
+        if isinstance(value, float) and any(close(_number_in(each), value, absolute=0) for each in given):
+            return True
     return False
+
+
+def _number_in(node: ast.expr) -> float:
+    """Work out a number such as `0.1`, `2**-3` or `1/8`. Anything else is NaN."""
+    match node:
+        case ast.Constant(value=int() | float() as number) if abs(number) < 1e300:
+            return float(number)
+        case ast.UnaryOp(op=ast.USub()):
+            return -_number_in(node.operand)
+        case ast.BinOp(op=ast.Pow()):
+            return float(np.power(_number_in(node.left), _number_in(node.right)))
+        case ast.BinOp(op=ast.Div()):
+            return float(np.divide(_number_in(node.left), _number_in(node.right)))
+    return np.nan
 
 
 def testing(kernel: str) -> Judge:

@@ -53,6 +53,8 @@ class Printout:
     def has_together(self, counts: np.ndarray) -> bool:
         """Tell whether these counts stand in any order with few numbers between them, as in a table with headings."""
         wanted = Counter(counts.ravel().tolist())
+        if wanted[0] <= 2:  # A `Counter` leaves out what it never met.
+            del wanted[0]
         starts = np.flatnonzero(np.isin(self._values, counts))
         return any(wanted <= Counter(self._values[start : start + 2 * counts.size].tolist()) for start in starts)
 

@@ -110,7 +110,7 @@ class Search:
             array = np.nan_to_num(table.array, nan=missing)
             rows = _first_found(by_whole_rows, _adjacent_columns(array, width + 1))
             if rows is None:
-                rows = self._find_without_target(_adjacent_columns(array, width), by_features, by_whole_rows, missing)
+                rows = self._find_without_target(array, width, by_features, by_whole_rows, missing)
             if rows is not None:
                 yield Subset(rows, table)
 
@@ -126,15 +126,16 @@ class Search:
                 yield Subset(vector.astype(np.intp), variable)
 
     def _find_without_target(
-        self, tables: Iterator[Array], by_features: RowFinder, by_whole_rows: RowFinder, missing: float
+        self, array: Array, width: int, by_features: RowFinder, by_whole_rows: RowFinder, missing: float
     ) -> Positions | None:
-        """Find the first of these tables of features, together with a vector of its targets if one is stored."""
-        for table in tables:
+        """Find the features among an array's columns, with their targets if another column or a vector holds them."""
+        for table in _adjacent_columns(array, width):
             rows = by_features.find(table)
             if rows is None:
                 continue
             # Rows that are equal but for their targets cannot be told apart without them.
-            vectors = (each.array.ravel() for each in self.seen.variables if each.array.size == len(table))
+            stored = [each.array.ravel() for each in self.seen.variables if each.array.size == len(table)]
+            vectors = [*stored, array[:, 0], array[:, -1]]
             with_targets = (np.column_stack([np.nan_to_num(vector, nan=missing), table]) for vector in vectors)
             exact_rows = _first_found(by_whole_rows, with_targets)
             return rows if exact_rows is None else exact_rows
