@@ -159,14 +159,21 @@ def test_a_figure_made_in_octave_is_on_the_page(graded):
     assert graded.page("in-matlab").count("data:image/png") == 1
 
 
+def told_the_marker(graded, student):
+    findings = (part["finding"] for mark in graded.result(student)["questions"] for part in mark["findings"])
+    return " ".join(f"{each.get('message', '')} {each.get('private', '')}" for each in findings)
+
+
 @pytest.mark.parametrize("student", REPORTS)
 def test_any_report_is_left_to_its_marker(graded, student):
-    assert REPORTS[student][1] in graded.said(student)
+    assert REPORTS[student][1] in told_the_marker(graded, student)
     assert (graded.result(student)["score"], graded.result(student)["pending"]) == (6, 34)
 
 
 def test_captions_are_counted_and_mentions_are_not(graded):
-    assert "1 table (the handout asks for 2) and 2 figures (the handout asks for 0 to 1)" in graded.said("values")
+    told = told_the_marker(graded, "values")
+    assert "1 table (the handout asks for 2) and 2 figures (the handout asks for 0 to 1)" in told
+    assert "the handout asks for" not in graded.page("values")
 
 
 @pytest.mark.parametrize(

@@ -118,7 +118,7 @@ def test_a_written_answer_fails_only_if_there_is_none(graded, student):
 
 
 def test_the_page_quotes_prose_repeats_nothing_and_explains_a_total_of_0(graded):
-    assert "<blockquote class="prose"><p>Three.</p></blockquote>" in graded.page("right")
+    assert '<blockquote class="prose"><p>Three.</p></blockquote>' in graded.page("right")
     assert graded.page("no-line").partition('id="q-curve"')[2].count("The figure shows 0 points") == 1
     assert "Your answers earn 4 so far, and broken rules cost 9." in graded.page("banned")
 

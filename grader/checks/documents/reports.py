@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
 from grader.checks.check import Check, Evidence
 from grader.compare.numbers import Array
@@ -28,7 +28,7 @@ _REPEAT = re.compile(r"(?i)^\W*cont(?:inued|'?d|\.)|\(cont|(?:\. ?){5}")
 
 
 def report(run: Report, *aids: Aid, required: bool = True) -> Check:
-    """Leave a report to a person, with what the aids say of it. If it is `required`, handing in none fails."""
+    """Leave a report to a person, who alone reads what the aids say. If it is `required`, handing in none fails."""
 
     def judge(evidence: Evidence) -> Finding:
         paths = evidence.submission.candidates(run.entry)
@@ -40,17 +40,15 @@ def report(run: Report, *aids: Aid, required: bool = True) -> Check:
             return Finding(0 if required else None, str(missing), cause=Cause.MISSING_FILE)
         if evidence.submission.files[path] in evidence.starter.files.values():
             return Finding(0 if required else None, f"`{path}` is as it was handed out.", cause=Cause.NO_PROSE)
-        notes = _notes(evidence, run, path, aids) if aids else []
-        return Finding(None, " ".join(filter(None, ["A person will mark your report.", *notes])), files=(path,))
+        finding = Finding(None, "A person will mark your report.", files=(path,))
+        if not aids:
+            return finding
+        prose = evidence.seen(run).prose
+        if "fault" in prose:
+            return finding.but(message=f"{finding.message} `{path}` {prose['fault']}, so nothing in it was checked.")
+        return finding.but(private=" ".join(filter(None, (aid(prose["text"], evidence.seen) for aid in aids))))
 
     return Check(judge, (run,) if aids else (), files=(run.entry,), manual=True)
-
-
-def _notes(evidence: Evidence, run: Report, path: str, aids: Sequence[Aid]) -> list[str]:
-    prose = evidence.seen(run).prose
-    if "fault" in prose:
-        return [f"`{path}` {prose['fault']}, so nothing in it was checked."]
-    return [aid(prose["text"], evidence.seen) for aid in aids]
 
 
 def captions(tables: range, figures: range) -> Aid:
