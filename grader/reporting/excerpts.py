@@ -57,6 +57,8 @@ def _region(finding: Finding, first_line: str) -> str:
     if others:
         rest = sorted((each.file for each in others), key=lambda file: (len(file), file))
         return f"{place.file}; see also {', '.join(rest)}"
+    if place.line == 1:  # The whole cell or file is meant, though it may start with a function.
+        return place.file
     if function := _FUNCTION.match(first_line):
         return f"`{function[1][:80]}`, from line {place.line} of {place.file}"
-    return place.file if place.line == 1 else f"{place.file}, from line {place.line}"
+    return f"{place.file}, from line {place.line}"

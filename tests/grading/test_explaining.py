@@ -159,3 +159,14 @@ def test_a_stop_on_every_input_is_not_put_down_to_a_hidden_one(scripts):
 
 def test_an_answer_in_a_prompt_is_named(scripts):
     assert "Write answers with `print`" in scripts.said("prompt")
+
+
+def test_each_script_that_stops_is_shown_and_none_is_blamed_for_an_answer(tmp_path):
+    rubric = 'rubric = Rubric("T", Question("A", 1, "Sum", printed("A", Scripts())))'
+    files = {"one.py": "{}['k']", "three.py": "x = 3", "two.py": "x = 1\n1 / 0"}
+    graded = grade(tmp_path, {"ada": files}, assignment=course(tmp_path, rubric, {"w.py": "print('A: 1')"}))
+    assert [each["stack"] for each in graded.result("ada")["problems"]] == [
+        [{"file": "one.py", "line": 1}],
+        [{"file": "two.py", "line": 2}],
+    ]
+    assert "`one.py` and `two.py` stopped early, which may be why" in graded.said("ada")

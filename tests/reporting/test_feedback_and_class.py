@@ -3,11 +3,20 @@
 import io
 import re
 
+import msgspec
 import pytest
 from classroom import course, grade, grader, ipynb, write
 from PIL import Image
+from review.tabs import served
 
-from grader.gradebook import Store
+from grader import Finding, Question, Script, ends_cleanly
+from grader.gradebook import FinalGrade, Store
+from grader.gradebook.records import FeedbackView
+from grader.grading.result import ByHand, Part, Result
+from grader.grading.scoring import mark_of
+from grader.platforms.lateness import Lateness
+from grader.reporting.feedback import fixes
+from grader.reporting.pages import Templates
 from grader.reporting.written import typeset_comment
 
 SOLUTION = "def size(x):\n    return abs(x)\n\n\ndef twice(x):\n    return 2 * x\n"
@@ -111,8 +120,6 @@ def test_a_large_class_is_printed_whole(page, graded, tmp_path):
 
 
 def test_one_comment_reaches_a_group_and_can_be_undone(page, graded):
-    from review.tabs import served
-
     with served(graded.out) as links:
         page.goto(links[0])
         page.goto(page.evaluate("document.getElementById('wrong-answers').href"))
@@ -130,12 +137,6 @@ def test_one_comment_reaches_a_group_and_can_be_undone(page, graded):
 
 
 def test_the_late_penalty_is_stated_in_full_before_marking(graded):
-    import msgspec
-
-    from grader.gradebook import FinalGrade
-    from grader.platforms.lateness import Lateness
-    from grader.reporting.pages import Templates
-
     with Store.open(graded.out) as store:
         record = msgspec.structs.replace(store.final_grade("José").record, lateness=Lateness(3, 60, message="Late."))
         html = Templates("T", {}).feedback(FinalGrade.of(record, {}, {}).result, store.feedback_view("José"))
@@ -164,3 +165,25 @@ def test_a_notebook_page_typesets_answers_and_shows_whole_figures(page, tmp_path
     with Store.open(graded.out) as store:
         picture = store.feedback_view("ada").transcripts[0].pictures[0]
     assert Image.open(io.BytesIO(picture.data)).width > 6.4 * 72 + 50
+
+
+def test_a_self_check_starts_at_the_first_fault_and_a_long_list_says_that_it_goes_on():
+    marks = [lost(f"Q{number}", number, Finding(0, f"Fault {number}.")) for number in range(1, 6)]
+    result = Result(assignment="a", student="ada", score=0, max_score=15, pending=0, data="", questions=tuple(marks))
+    for self_check, first in ((True, ["1", "2", "3"]), (False, ["5", "4", "3"])):
+        html = Templates("T", {}).feedback(result, FeedbackView([], []), self_check)
+        assert re.findall(r'"what">Fault (\d)', html) == first
+        assert "And 2 more below" in html
+
+
+@pytest.mark.parametrize(("score", "told"), [(7, ["The sum is wrong."]), (2, ["The sum is wrong.", "Q: My reason."])])
+def test_a_markers_reason_is_a_fault_only_if_it_lowered_the_mark(score, told):
+    hand = ByHand(automatic=5, points=score, overridden=True, reason="My reason.", remarks=(), doubt="")
+    mark = msgspec.structs.replace(lost("Q", 10, Finding(0.5, "The sum is wrong.")), score=score, by_hand=hand)
+    found = fixes(Result(assignment="a", student="a", score=score, max_score=10, pending=0, data="", questions=(mark,)))
+    assert [fix.finding.message for fix in found] == told
+    assert sum(fix.lost for fix in found) == 10 - score
+
+
+def lost(id, points, finding):
+    return mark_of(Question(id, points, id, ends_cleanly(Script("w.py"))), [Part("public", points, False, finding)], [])

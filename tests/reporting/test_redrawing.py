@@ -2,11 +2,13 @@
 
 import shutil
 
+import msgspec
 import numpy as np
 import pytest
 from classroom import course, grade
 from matplotlib.figure import Figure
 
+from grader.observation import Axes
 from grader.reporting import redrawing
 
 CODE = """\
@@ -20,10 +22,6 @@ end
 
 @pytest.mark.skipif(not shutil.which("octave-cli"), reason="needs Octave")
 def test_a_matlab_figure_keeps_what_was_drawn(tmp_path):
-    import msgspec
-
-    from grader.observation import Axes
-
     rubric = """
         import msgspec
         calls = Calls(Module("w.m"), "w", [()])
