@@ -104,6 +104,8 @@ def _pieces(element: Any) -> Iterator[tuple[str, str]]:
             continue
         elif child.name == "pre":
             yield "preformatted", _preformatted(child)
+        elif child.name == "math" and child.annotation:  # Its letters alone would turn x² into x2.
+            yield "words", f"${child.annotation.get_text()}$"
         elif child.name == "img":
             yield "words", f"[{child.get('alt', 'A figure')}] "
         elif child.name in _LINES or child.name in _PARAGRAPHS:

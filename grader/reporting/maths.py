@@ -30,10 +30,17 @@ def formula(source: str, block: bool) -> Markup:
     if braces.count("{") == braces.count("}") and not _MACRO.search(source):  # Macros can expand without end.
         try:
             plain = _ALIGNED.sub(r"\1{align*}", _WRAPPER.sub("", source))
-            return _safe(convert_to_element(plain, display="block" if block else "inline"))
+            return _with_source(convert_to_element(plain, display="block" if block else "inline"), source, block)
         except Exception:  # The converter has a kind of error for each kind of slip.
             pass
     return Markup("<code>{}</code>").format(source)
+
+
+def _with_source(math: Element, source: str, block: bool) -> Markup:
+    """Write a formula with its source, which no browser shows. Feedback as plain text has that in its place."""
+    return Markup('<math display="{}"><semantics><mrow>{}</mrow><annotation>{}</annotation></semantics></math>').format(
+        "block" if block else "inline", Markup().join(map(_safe, math)), source
+    )
 
 
 def _safe(element: Element) -> Markup:

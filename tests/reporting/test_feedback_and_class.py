@@ -14,6 +14,7 @@ from grader.gradebook import FinalGrade, Store
 from grader.gradebook.records import FeedbackView
 from grader.grading.result import ByHand, Part, Result
 from grader.grading.scoring import mark_of
+from grader.platforms.feedback_forms import FORMS
 from grader.platforms.lateness import Lateness
 from grader.reporting.feedback import fixes
 from grader.reporting.pages import Templates
@@ -146,6 +147,11 @@ def test_the_late_penalty_is_stated_in_full_before_marking(graded):
 def test_a_comment_keeps_its_operators_and_prices():
     text = "2*3*4 and x**2 + y**2 in __init__ cost $5 and $6, if a <b and c> d"
     assert typeset_comment(text).striptags() == text
+
+
+def test_feedback_as_text_has_a_formula_as_it_was_written():
+    page = typeset_comment(r"It is $\frac{1}{2} x^2$, since $a<b$.").encode()
+    assert FORMS[".txt"](page).decode() == "It is $\\frac{1}{2} x^2$, since $a<b$.\n"
 
 
 def test_a_notebook_page_typesets_answers_and_shows_whole_figures(page, tmp_path):

@@ -47,7 +47,7 @@ def test_text_is_text(tabs, seminar, store):
     assert not seminar.decisions()
     tab.press("Control+Enter")
     assert seminar.points() == dict.fromkeys(GROUP, 2)
-    assert "Good start. But\nSee the notes for more." in seminar.page("g01")
+    assert "Good start. But<br />\nSee the notes for more." in seminar.page("g01")
 
     for number in range(9):
         add_comment(store, "why", Comment(f"Remark {number}.", -0.5, 5))

@@ -194,7 +194,10 @@ PIECES = [
 def test_prose_can_neither_run_nor_fetch(text, markdown):
     class Looker(html.parser.HTMLParser):
         def handle_starttag(self, tag, attributes):
-            assert re.fullmatch("m[a-z]+|p|br|pre|code|div|span|i|u|em|blockquote", tag) and tag != "meta"
+            assert (
+                re.fullmatch("m[a-z]+|semantics|annotation|p|br|pre|code|div|span|i|u|em|blockquote", tag)
+                and tag != "meta"
+            )
             assert not any(re.match("on|href|src|style", name) for name, _ in attributes)
 
     for source in (text, f"${text}$"):
