@@ -1,5 +1,6 @@
 """Compare printed text with the reference's: its words exactly, and its numbers by their values."""
 
+import functools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,6 +27,8 @@ from .tolerance import Tolerance
 
 Tokens = NDArray[Any]
 """An array of numbers as they are written."""
+_Frozen = tuple[tuple[str, ...], tuple[int, ...]]
+"""The same as tokens and a shape."""
 
 _NUMBER = re.compile(f"{COMPLEX}|{NUMBER}")
 _NUMPY_SCALAR = re.compile(r"\bnp\.[a-z]+[0-9]*\(([^()]*)\)")
@@ -38,6 +41,7 @@ _ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]{6,16}(?=>)")
 _INK = re.compile(r"[*#@/\\^█]")
 # `%g` and pandas keep six digits, whether or not anybody chose to round.
 _USUAL_DIGITS = 6
+_MOST_REMEMBERED_TOKENS = 1000
 _LONGEST_EXACT_FLOAT = 15
 
 
@@ -54,6 +58,23 @@ def compare_tokens(
     The exception is an answer of its own for which the rubric states a relative tolerance, since that can be meant
     for nothing else. Numbers `among_words` are only a part of the answer.
     """
+    if max(seen.size, expected.size) > _MOST_REMEMBERED_TOKENS:
+        return _compare_tokens(seen, expected, tolerance, beside, among_words)
+    own, wanted = (tuple(seen.flat), seen.shape), (tuple(expected.flat), expected.shape)
+    return _remembered(own, wanted, tolerance, beside, among_words)
+
+
+@functools.lru_cache(maxsize=512)
+def _remembered(
+    seen: _Frozen, expected: _Frozen, tolerance: Tolerance, beside: float, among_words: bool
+) -> Difference | None:
+    """Compare each two arrays once, since a class prints each answer in only a few ways."""
+    return _compare_tokens(tokens_array(*seen), tokens_array(*expected), tolerance, beside, among_words)
+
+
+def _compare_tokens(
+    seen: Tokens, expected: Tokens, tolerance: Tolerance, beside: float, among_words: bool
+) -> Difference | None:
     difference = _compare_values(seen, expected, tolerance, beside, among_words)
     if difference or seen.size != expected.size:
         return difference
