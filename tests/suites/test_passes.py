@@ -199,6 +199,7 @@ NOTEBOOK_CLASS = {
         "NameError not raised",
     ),
     "cell-fails": (("np.mean(squares(3))", "1 / 0"), [1, 0, 3, 1], "Cell 3 stopped at line 2"),
+    "wrong-mean": (("np.mean", "np.max"), [1, 0, 3, 1], "| + where False = allclose(np.int64(9), (14 / 3))"),
     "no-max": (("def max", "def larger"), [2, 1, 2, 1], "Your code does not define `max`."),
     "ends-python-later": (("result = 'later'", "import os; os._exit(0)"), [2, 1, 1, 1], "Cell 5"),
     "own-numpy": (

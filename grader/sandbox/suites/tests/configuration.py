@@ -6,7 +6,6 @@ pytest has no public way to do so. Its private names are used only here, and `py
 import contextlib
 import io
 import os
-import types
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +24,13 @@ _ARGUMENTS = (
 _ready: list[pytest.Session] = []
 
 
+class _Terminal:
+    """Takes the place of pytest's reporter. Nobody reads its reports, but assertions ask it for its writer."""
+
+    def __init__(self, reporter: Any) -> None:
+        self._tw = reporter._tw
+
+
 def prepare() -> None:
     """Start the session that `take` gives next."""
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
@@ -33,9 +39,8 @@ def prepare() -> None:
     with contextlib.redirect_stdout(io.StringIO()):
         config._do_configure()
         config.hook.pytest_sessionstart(session=session)
-    # Its reports are read by nobody, but assertions ask it for the terminal's width.
     terminal = config.pluginmanager.unregister(name="terminalreporter")
-    config.pluginmanager.register(types.SimpleNamespace(_tw=terminal._tw), "terminalreporter")  # type: ignore[union-attr]
+    config.pluginmanager.register(_Terminal(terminal), "terminalreporter")
     _ready.append(session)
 
 

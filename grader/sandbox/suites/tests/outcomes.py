@@ -17,6 +17,10 @@ from .witness import Notes
 COLLECTING = ""
 """Stands as the name of a test for the import of its file."""
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+# A function or a module, as `repr` gives it. The second would show a path of the machine.
+_CODE_OBJECT = re.compile(r"<(function|built-in function|ufunc|class|module) '?([\w.]+)'?[^<>]*>")
+# pytest's advice on its options, and its lines that say where a function or a module came from.
+_UNTELLING = re.compile(r"\s*(Use -v|\.\.\.Full output|\+\s+(where|and)\s+<(function|built-in|ufunc|class|module|bound))")
 _LONGEST_MESSAGE = 1200
 _MOST_LINES = 12
 _ENDINGS = ("crash", "memory", "exit")
@@ -78,7 +82,7 @@ def failure(
     if error is notes.error and isinstance(about, dict) and about.get("ending") in _ENDINGS:
         return {"source": source}, {"ending": about["ending"], "crash": about.get("crash")}
     lines = _ADDRESS.sub("", scrubbed(_text_of(error))).strip().split("\n")
-    kept = [line for line in lines if line.strip() and not line.strip().startswith(("Use -v", "...Full output"))]
+    kept = [_CODE_OBJECT.sub(r"\2", line) for line in lines if line.strip() and not _UNTELLING.match(line)]
     return {"message": "\n".join(kept[:_MOST_LINES])[:_LONGEST_MESSAGE], "source": source}, step
 
 
