@@ -8,6 +8,7 @@ from grader import Calls, Code, Data, Limits, Module, Notebook, Report, Script, 
 from grader.execution import Executor
 from grader.execution.runs.kinds import KINDS, run_from_plain, run_to_plain
 from grader.execution.runs.readings import DigestReading, Reading, ShapeReading
+from grader.execution.runs.suite import Suite
 from grader.intake import Submission
 
 NOTEBOOK = Notebook("n.ipynb", {"A": "Part A", "B": Section("B", "b", seconds=2)}, breaks="Bonus", track=["f"])
@@ -21,6 +22,17 @@ RUNS = [
     ShapeReading(NOTEBOOK, "total", None),
     DigestReading(NOTEBOOK, "total", "B"),
     NOTEBOOK.on(Data("rows.csv", "3,4")),
+    Suite(
+        NOTEBOOK,
+        "t.py",
+        files={"t.py": b"\xff"},
+        imports=["numpy"],
+        name="t",
+        hidden=True,
+        section="A",
+        seconds=2,
+        same_process=["test_a"],
+    ),
     Calls(NOTEBOOK, "f", [(np.eye(2), {"a": (1, None)}), Data("t.txt", "x"), Code("f(n)", n=float("inf"))]),
 ]
 

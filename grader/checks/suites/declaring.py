@@ -90,7 +90,7 @@ def _rubric_being_loaded() -> tuple[str, bool]:
 
 def _free_name(file: str, section: str, hidden: bool, taken: set[str]) -> str:
     """Return a name for the run. A public one must not depend on `private.py`, which a kit lacks."""
-    parts = [str(PurePosixPath(file).with_suffix("")), section, "hidden" if hidden else ""]
+    parts = ["suite", str(PurePosixPath(file).with_suffix("")), section, "hidden" if hidden else ""]
     stem = name = re.sub(r"[^\w-]", "-", "-".join(filter(None, parts)))
     count = 1
     while name in taken:

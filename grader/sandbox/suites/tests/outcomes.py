@@ -20,7 +20,9 @@ _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 # A function or a module, as `repr` gives it. The second would show a path of the machine.
 _CODE_OBJECT = re.compile(r"<(function|built-in function|ufunc|class|module) '?([\w.]+)'?[^<>]*>")
 # pytest's advice on its options, and its lines that say where a function or a module came from.
-_UNTELLING = re.compile(r"\s*(Use -v|\.\.\.Full output|\+\s+(where|and)\s+<(function|built-in|ufunc|class|module|bound))")
+_UNTELLING = re.compile(
+    r"\s*(Use -v|\.\.\.Full output|\+\s+(where|and)\s+<(function|built-in|ufunc|class|module|bound))"
+)
 _LONGEST_MESSAGE = 1200
 _MOST_LINES = 12
 _ENDINGS = ("crash", "memory", "exit")
