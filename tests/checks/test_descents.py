@@ -182,10 +182,18 @@ def script(fit, search=SEARCH):
     return {"work.py": DATA + textwrap.dedent(fit) + search}
 
 
+CLOSED_FORMS = """
+eye = np.identity(4)
+for alpha in np.logspace(-3, 2, 20):
+    w = np.linalg.solve(X.T @ X + alpha * eye, X.T @ y)
+"""
+ENDLESS_SEARCH = "import itertools\n" + SEARCH
 RIGHT = {name: script(fit) for name, fit in STYLES.items()} | {
     "plain": script(PLAIN),
     "imported": {"work.py": "from model import *\n" + SEARCH, "model.py": DATA + PLAIN},
+    "after-a-closed-form": script(CLOSED_FORMS + PLAIN),
     "pasted": script("", PASTED),
+    "endless-notebook": {"work.ipynb": ipynb(DATA, PLAIN.replace("range(500)", "itertools.count()"), ENDLESS_SEARCH)},
     "timed-notebook": {"work.ipynb": ipynb(DATA, "%%time\n" + PLAIN, SEARCH)},
 }
 MOMENTUM = PLAIN.replace("w = np.zeros(4)", "w = v = np.zeros(4)").replace("w = w - eta * (", "v = 0.9 * v - eta * (")

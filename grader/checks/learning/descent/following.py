@@ -152,7 +152,7 @@ def _read(
         _starts=starts,
     )
     for key, loop in loops.items():
-        shortened[key] = shortened.get(key, frozenset()) | loop.table_names
+        shortened[key] = shortened.get(key, frozenset()) | loop.recorded_names
     stopped_in = {start.event.key for start in starts if not start.event.ended}
     # A loop that is no descent earns another run only if the run was stopped for its sake.
     is_news = bool(loops.keys() - dict(plan.shorten).keys())

@@ -102,6 +102,12 @@ class Loop:
         return set.intersection(larger, *each)
 
     @property
+    def recorded_names(self) -> set[str]:
+        """The arrays that tell the rows of a start: its tables, and any positions that are the same at every step."""
+        pick = self.form.batching.pick
+        return self.table_names | (set() if self.draws_batches else {pick.first, pick.order} - {""})
+
+    @property
     def finding(self) -> Finding:
         """Whether its step follows a right gradient. If right and wrong ones both fit, or none, a person decides."""
         right = [way for way in self.explanations if not way.mistake]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from grader.observation import Stack
 from .loops import Loop
 from .placing import columns_from, rows_in
 from .scopes import Start
+
+_ROWS_IN_CHECKSUM = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +73,14 @@ class Descent:
             return None
         return np.asarray(matrix @ self.w)
 
+    @cached_property
+    def _checksum(self) -> tuple[int, int]:
+        """Tells its table from the others of a run. A long one is told by some of its rows."""
+        assert self.table is not None
+        return len(self.table), hash(self.table[:: len(self.table) // _ROWS_IN_CHECKSUM + 1].tobytes())
+
     def _once(self, what: str, table: Array, work_out: Callable[[], Any]) -> Any:
-        own = None if self.table is None else (self.table.ctypes.data, self.table.shape)
+        own = None if self.table is None else self._checksum
         key = what, self.stack, own, id(table)
         if key not in self._known:
             self._known[key] = table, work_out()  # Holding the table keeps its id from being used again.
@@ -137,6 +146,13 @@ def _table(start: Start, loop: Loop) -> Array | None:
     """Return the table that a start descends on, if all that its batches may come from are equally long."""
     arrays = start.turns[1].arrays
     tables = [arrays[name] for name in sorted(loop.table_names) if name in arrays]
+    if tables and not loop.draws_batches:
+        # Every step picks the same rows, so the others of its table play no part.
+        table = loop.form.batching.layout.upright(tables[0])
+        rows = loop.form.batching.pick.rows(start.turns[1])
+        if rows is None or (not isinstance(rows, slice) and rows.max() >= len(table)):
+            return None
+        return table[rows]
     if loop.takes_rows_from_its_table:
         tables = [loop.form.batching.layout.upright(table) for table in tables]
     else:

@@ -132,6 +132,9 @@ class Form:
         X = self.with_intercept(batch[0])
         if not X.shape[1] == len(w) == len(moved) or not np.isfinite(moved - w).all() or np.array_equal(moved, w):
             return None
+        # With an identity matrix for its rows and its own result for their targets, any update would be a step.
+        if batch[0].shape[0] == batch[0].shape[1] and np.array_equal(batch[0], np.identity(len(batch[0]))):
+            return None
         return Step(X, batch[1], w, moved - w)
 
     def steps(self, window: Start) -> list[Step]:

@@ -294,5 +294,7 @@ def _stop() -> None:
         for start in reversed(_state.running):
             start.write(ended=False)
         streams.flush()
+        # A cell that ends its process would be left out of a second try, and this is no fault of the cell.
+        record.emit("Begin", step="stopping")
     finally:
         os._exit(0)
