@@ -32,11 +32,16 @@ TEST_PEOPLE = 20
 SHOWN_TRAINING, _ = hidden_calls.train
 
 
+def is_test_person(y: np.ndarray) -> np.ndarray:
+    """Tell for each label whether it is among the first 20 of its class."""
+    return np.isin(np.arange(len(y)), [np.flatnonzero(y == label)[:TEST_PEOPLE] for label in (0, 1)])
+
+
 def split(answer: Answer) -> Finding:
     """Q2.1: the first 20 people of each class are the test set, and all others the training set, in any order."""
     X, y = answer.arguments
     X_train, y_train, X_test, y_test = answer.parts
-    is_test = np.isin(np.arange(len(y)), [np.flatnonzero(y == label)[:TEST_PEOPLE] for label in (0, 1)])
+    is_test = is_test_person(y)
     if not _same_people(X_test, y_test, X[is_test], y[is_test]):
         advice = "Find the rows by their labels, which may come in any order."
         return fault("The test set is not the first 20 people of each class.", advice=advice, cause="test set")
@@ -151,7 +156,7 @@ def evaluate(answer: Answer, ascents: list[Ascent]) -> Finding:
     (own,), (X, y, X_test, y_test, iterations, rate) = answer.parts, answer.arguments
 
     def matrices(fitted_X: np.ndarray, fitted_y: np.ndarray) -> list[np.ndarray]:
-        return [_confusion(y_test, ascent.predict(fitted_X, fitted_y, X_test, iterations, rate)) for ascent in ascents]
+        return [confusion(y_test, ascent.predict(fitted_X, fitted_y, X_test, iterations, rate)) for ascent in ascents]
 
     right = matrices(X, y)
     if any(close(own.ravel(), matrix.ravel()) for matrix in right):
@@ -167,7 +172,7 @@ def evaluate(answer: Answer, ascents: list[Ascent]) -> Finding:
     return fault("The confusion matrix is not that of the test set.", detail=detail)
 
 
-def _confusion(actual: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+def confusion(actual: np.ndarray, predicted: np.ndarray) -> np.ndarray:
     """Count [[TN, FP], [FN, TP]]."""
     return np.array([[np.sum((actual == row) & (predicted == column)) for column in (0, 1)] for row in (0, 1)])
 

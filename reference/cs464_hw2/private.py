@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grader import Calls, Check, Evidence, Finding, charged_once, check, each_call, returns, wrap
 
-from . import examples, fitting, free_form, free_svms, outlines, part1, part2, part3
+from . import examples, fitting, free_ascent, free_form, free_svms, outlines, part1, part2, part3
 from . import hidden_calls as calls
 from .svms import COLUMNS
 from .work import files_to_read, if_written
@@ -101,11 +101,13 @@ checks = {
         slips=CAR_SLIPS,
     ),
     "Q2.1": [
-        if_written(each_call(*calls.split, parts=4)(part2.split)).worth(2),
-        if_written(each_call(*calls.dealing, parts=None)(outlines.partition)).worth(2),
-        if_written(each_call(*calls.train)(part2.train)).worth(4),
-        if_written(part2.building_on_training(part2.tune, *calls.tune)).worth(3),
-        if_written(part2.building_on_training(part2.evaluate, *calls.evaluate)).worth(2),
+        if_written(each_call(*calls.split, parts=4)(part2.split), otherwise=free_ascent.split).worth(2),
+        if_written(each_call(*calls.dealing, parts=None)(outlines.partition), otherwise=free_ascent.folds).worth(2),
+        if_written(each_call(*calls.train)(part2.train), otherwise=free_ascent.train).worth(4),
+        if_written(part2.building_on_training(part2.tune, *calls.tune), otherwise=free_ascent.tune).worth(3),
+        if_written(part2.building_on_training(part2.evaluate, *calls.evaluate), otherwise=free_ascent.evaluate).worth(
+            2
+        ),
     ],
     "Q2.2": [if_written(forward).after("Q2.1"), if_written(backward).after("Q2.1")],
     "Q2.3": if_written(check(*calls.curves)(outlines.curves)),
