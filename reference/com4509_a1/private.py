@@ -229,5 +229,5 @@ checks = {
     "Q5": with_evidence(scaling),
     "Q6": with_evidence(tuning),
     "Q7": [with_evidence(test_error).worth(1), with_evidence(histogram)],
-    "Q8": [gradient.worth(1.5), descent_result.after("Q4", "Q5", "Q6")],
+    "Q8": [gradient.worth(1.5), descent_result],
 }

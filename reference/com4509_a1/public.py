@@ -50,8 +50,6 @@ notebook = Notebook(
     breaks="|".join(HANDOUT_HEADINGS),
     provided=NO_DOWNLOADS,
     watch=SEEDERS,
-    track=["minibatch_descent"],
-    call_seconds=10,
     limits=Limits(cpu=15, memory=2048),
 )
 

@@ -68,9 +68,3 @@ def is_drawn_from(seed: int, table: Array, split: Split) -> bool:
     wanted = np.sort(table[split.training].sum(axis=1))
     draws = splits_from_seed(seed, rows=len(table), size=len(split.training))
     return any(close(np.sort(table[rows].sum(axis=1)), wanted, relative=1e-5) for rows in draws)
-
-
-def only_tested(table: Array, split: Split) -> Array:
-    """Return the test rows of which no copy is in training: which of two equal rows went where cannot be told."""
-    trained = {row.tobytes() for row in table[split.training]}
-    return np.array([row for row in split.test if table[row].tobytes() not in trained])

@@ -178,7 +178,7 @@ RIDGE = {
     "columns-reordered": (
         [("first, second =", "air_quality = air_quality[sorted(air_quality)]\nfirst, second =")],
         "",
-        "Q8",
+        "",
     ),
     "answer-starts-like-a-heading": ([("Hardly any:", "Using ridge regression to predict CO changes little:")], "", ""),
     "errors-only-rounded": (
@@ -209,6 +209,17 @@ RIDGE = {
         ],
         "Q6",
         "Q8",
+    ),
+    "descent-in-epochs-under-another-name": (
+        [
+            ("minibatch_descent(X, y, alpha", "sgd(X, y, alpha"),
+            ("minibatch_descent(X_fit", "sgd(X_fit"),
+            ("minibatch_descent(X, y, *", "sgd(X, y, *"),
+            ("for _ in range(iterations):", "for _ in range(5):\n      for start in range(0, len(X) - B, B):"),
+            ("generator.choice(len(X), B, replace=False)", "slice(start, start + B)"),
+        ],
+        "",
+        "",
     ),
     "one-batch": ([("generator.choice(len(X), B, replace=False)", "np.arange(B)")], "Q8", ""),
     "tuned-on-test-rows": ([("mse(X_check, y_check, minibatch", "mse(X_test, y_test, minibatch")], "Q8", ""),
