@@ -33,19 +33,27 @@ def similar(name: str, submissions: Path, out: Path | None, earlier: Sequence[Pa
     out = out or graded
     if out.resolve() == submissions.resolve():
         raise Refusal("--out must not be the folder of submissions.")
+    _refuse_repeated([submissions, *earlier])
     known, wrong_answers, last_roster = _from_grading(assignment, out if (out / FILE).is_file() else graded)
     wanted = Wanted(assignment.files, frozenset(assignment.inputs))
     with contextlib.ExitStack() as stack:
         current = stack.enter_context(read_class(submissions, roster or last_roster, [out, *earlier], known, wanted))
         entrants = _entrants(assignment, current.students)
         for path, class_name in zip(earlier, _names_of(earlier), strict=True):
-            past = stack.enter_context(read_class(path, wanted=wanted))
+            past = stack.enter_context(read_class(path, ignore=[out, submissions], wanted=wanted))
             entrants += _entrants(assignment, past.students, earlier=class_name)
         entrants.append(Entrant(lambda: assignment.solution))
         comparison = Comparison(assignment, entrants, stack.enter_context(_pdf_reader()))
         write_report(out, assignment.title, own_templates(assignment), comparison, wrong_answers)
     _summarise(assignment, comparison, out)
     return 0
+
+
+def _refuse_repeated(classes: Sequence[Path]) -> None:
+    """Refuse a class that is given twice: each pair would be listed again, and nothing in it would seem as rare."""
+    for one, other in itertools.combinations(classes, 2):
+        if one.resolve() == other.resolve():
+            raise Refusal(f"{other} is given twice. Give each class once: --earlier is for past classes.")
 
 
 def _from_grading(assignment: Assignment, folder: Path) -> tuple[Mapping[str, Person], WrongAnswers, Path | None]:

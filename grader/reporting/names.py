@@ -141,6 +141,7 @@ class Mask:
         folded = _Folded.of(text)
         spans = [found.span() for each in (_IDENTIFYING, self._anywhere) for found in each.finditer(folded.text)]
         spans += self._own_words(folded)
+        spans += self._parted_words(folded)
         spans += self._classmates.spans(folded)
         pieces, done = [], 0
         for start, end in sorted((folded.origins[start], folded.origins[end]) for start, end in spans):
@@ -172,6 +173,15 @@ class Mask:
             in_file_name = re.match(r"[\w-]*\.(?:py|m|ipynb|pdf|txt|md|zip|docx?)\b", text[end : end + 80])
             if not everyday or in_file_name or (start, end) in neighbours:
                 yield start, end
+
+    def _parted_words(self, folded: _Folded) -> Iterator[_Span]:
+        """Yield two words that are a name when run together. Canvas knows Jane Doe only as `doejane`."""
+        for first, second in itertools.pairwise(_WORD.finditer(folded.text)):
+            named = not self._words.isdisjoint((first[0] + second[0], second[0] + first[0]))
+            if not named or min(len(first[0]), len(second[0])) < 2:
+                continue
+            if _BETWEEN_NAMES.fullmatch(folded.text, first.end(), second.start()):
+                yield first.start(), second.end()
 
     def _parts(self, folded: _Folded, word: re.Match[str]) -> list[_Span]:
         """Return a word whole, or if it is no name and is written as `hwPriyaPatel`, each of its parts."""

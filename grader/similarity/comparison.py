@@ -3,14 +3,12 @@
 import functools
 from collections.abc import Sequence
 
-from grader.execution.languages import PYTHON
-from grader.intake import Submission
 from grader.rubric import Assignment
-from grader.rubric.assignment import files_in
 
 from .entrants import Entrant, Rivals
 from .features import Features, features_of
-from .listings import Listings, PdfReader, code_listing, read_listings
+from .given import given_listings
+from .listings import Listings, PdfReader, read_listings
 from .pairs import find_pairs, is_too_short
 from .rarity import Rarity
 
@@ -24,7 +22,8 @@ class Comparison:
         self.entrants = entrants
         self.left_out: list[str] = []
         """A sentence for each file that could not be read."""
-        self.rarity = Rarity([self._features_of(entrant) for entrant in entrants], self._given())
+        given = features_of(given_listings(assignment, read_pdf))
+        self.rarity = Rarity([self._features_of(entrant) for entrant in entrants], given)
         self.pairs = find_pairs(self.rarity, Rivals(entrants))
 
     @functools.cached_property
@@ -40,11 +39,3 @@ class Comparison:
         listings = self.listings_of(entrant)
         self.left_out += [f"{entrant.label}: {reason}" for reason in listings.left_out]
         return features_of(listings.files)
-
-    def _given(self) -> Features:
-        """Collect the features of all that students were given: the starter, the task, inputs and provided code."""
-        assignment = self._assignment
-        files = Submission("given", {**assignment.inputs, **files_in(assignment.template)})
-        listings = read_listings(files, ["**/*.md", *assignment.files], self._read_pdf).files
-        listings += [code_listing("provided", run.provided_code, PYTHON) for run in assignment.runs]
-        return features_of(listings)

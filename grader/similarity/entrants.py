@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from grader.intake import Submission
 from grader.platforms import Person
+from grader.platforms.people import name_words
 
 REFERENCE = "(reference)"
 
@@ -44,6 +45,14 @@ class Entrant:
             known_by[f"group of {self.earlier}"] = person.group
             yield from ((kind, value.casefold()) for kind, value in known_by.items() if value)
 
+    def handles(self) -> Iterable[str]:
+        """Yield all by which its people may go in another year, in which a platform gives them other ids."""
+        for id, person in self.people.items():
+            yield from (each.casefold() for each in (id, person.email, person.number, person.username) if each)
+            words = sorted(name_words(person.name))
+            if len(words) > 1 and not any(map(str.isdigit, person.name)):  # Each year has a "Group 1".
+                yield " ".join(words)
+
 
 class Rivals:
     """Says with whom an entrant may be paired: not with itself or its group, and past years not with each other."""
@@ -52,12 +61,20 @@ class Rivals:
         self._entrants = entrants
         self._current = np.array([entrant.is_current for entrant in entrants])
         self._sharing: dict[tuple[str, str], list[int]] = {}
+        self._by_handle: dict[tuple[bool, str], list[int]] = {}
+        """By whether they are of this class, and a handle. Namesakes within one class are two people."""
         for number, entrant in enumerate(entrants):
+            for handle in entrant.handles():
+                self._by_handle.setdefault((entrant.is_current, handle), []).append(number)
             for identity in entrant.identities():
                 self._sharing.setdefault(identity, []).append(number)
 
     def __call__(self, number: int) -> NDArray[np.bool_]:
         rivals = self._current | self._current[number]
-        for identity in self._entrants[number].identities():
+        entrant = self._entrants[number]
+        for identity in entrant.identities():
             rivals[self._sharing[identity]] = False
+        for handle in entrant.handles():
+            if same := self._by_handle.get((not entrant.is_current, handle)):
+                rivals[same] = False
         return np.asarray(rivals)
