@@ -40,6 +40,9 @@ def take_marks(store: Store, path: Path, replace: bool = False) -> Taken:
     A sheet with no column of stamps cannot say which marks its marker saw, so it changes one only with `replace`.
     """
     sheet = read_table(path, needs=[_STUDENT, _QUESTION, (*_MARK, "override")], what="a mark sheet")
+    if not sheet.has("mark") and sheet.has("points") and sheet.has("score"):
+        # One of them may be what the question is worth, which would give everybody full marks.
+        raise Refusal(f"{path} has both `points` and `score`. Name the column with the marks `mark`.")
     markers = dict.fromkeys(unguarded(row[sheet.column("marker")]) for row in sheet.rows)
     problems, marks = [], 0
     with editing(store, ", ".join(filter(None, markers)) or login_name(), f"sheet {path.name}") as editor:

@@ -202,3 +202,10 @@ def test_a_person_can_make_up_for_a_fault_of_the_grader(week):
         Publisher(store).catch_up()
     assert (week.scores()[BO], week.scores("attention")[BO]) == ("5", "")
     assert "Not graded" not in week.page(BO) + week.page(ADA)
+
+
+def test_what_a_question_is_worth_is_not_taken_for_the_mark(store):
+    with pytest.raises(Refusal, match="both `points` and `score`"):
+        take(store, f"student,question,points,score\n{ADA},why,5,2\n")
+    take(store, f"student,question,points,mark\n{ADA},why,5,2\n")
+    assert score(store, ADA, "why") == 2
