@@ -16,6 +16,7 @@ from .ways import MEASURES, PENALTIES, TARGET_SCALES, Array, Penalty
 
 ALPHAS = np.logspace(-3, 2, 20)
 MOST_SPLITS = 8
+FEWEST_DISTINCT = 8
 # A slice that starts a row late leaves one in neither set.
 MOST_LEFT_OUT = 2
 ON_TEST_ROWS = "α is chosen on the test rows."
@@ -100,7 +101,8 @@ def _by_weaker_evidence(
 ) -> Tuned | None:
     """Find the way of a student who only prints or plots the errors, keeps just the lowest, or keeps just the model."""
     for curve, tuned in curves:
-        if search.has_roughly(curve):
+        # A nearly flat curve rounds to one or two numbers, which any single error may match.
+        if len(np.unique(curve.round(4))) >= FEWEST_DISTINCT and search.has_roughly(curve):
             return tuned
     if search.holds(ALPHAS):
         for curve, tuned in curves:
