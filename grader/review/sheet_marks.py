@@ -17,7 +17,7 @@ from grader.refusal import Refusal
 
 from .changes import when
 from .markers import login_name
-from .sheet_rows import Typed, as_read, stamp_of, unguarded
+from .sheet_rows import Typed, as_read, stamp_of, unguarded, unspoilt
 
 _STUDENT = ("student", "student id", "id")
 _QUESTION = ("question",)
@@ -116,8 +116,12 @@ class _Reader:
         grade = self._store.final_grade(student)
         if first != row.number or not grade:
             return False
+        saved = Typed.of(grade, question)
+        typed = dataclasses.replace(
+            typed, comment=unspoilt(typed.comment, saved.comment), reason=unspoilt(typed.reason, saved.reason)
+        )
         if self._columns["comment"] is None:  # A sheet that cannot hold a note does not take one away.
-            typed = dataclasses.replace(typed, comment=Typed.of(grade, question).comment)
+            typed = dataclasses.replace(typed, comment=saved.comment)
         filled = _Filled(grade, question, typed, self._text(row, "stamp").lower(), self._text(row, "marker"))
         if not self._is_news(filled):
             return False

@@ -70,6 +70,16 @@ def as_read(text: str) -> str:
     return " ".join(unguarded(as_text(text)).split())
 
 
+def unspoilt(cell: str, saved: str) -> str:
+    """Return `saved` if the cell is what Excel's plain CSV makes of it, with "?" for each letter that it lacks."""
+    whole = as_read(saved)
+    spoilt = whole.encode("windows-1252", errors="replace").decode("windows-1252")
+    # An emoji may become two question marks.
+    if spoilt != whole and re.sub(r"\?+", "?", spoilt) == re.sub(r"\?+", "?", as_read(cell)):
+        return saved
+    return cell
+
+
 def mark_sheet(store: Store, everything: bool, marker: str = "") -> Iterator[str]:
     """Yield the lines of a sheet, question by question.
 

@@ -209,3 +209,12 @@ def test_what_a_question_is_worth_is_not_taken_for_the_mark(store):
         take(store, f"student,question,points,score\n{ADA},why,5,2\n")
     take(store, f"student,question,points,mark\n{ADA},why,5,2\n")
     assert score(store, ADA, "why") == 2
+
+
+def test_a_note_keeps_the_letters_that_excels_plain_csv_lacks(store):
+    note = "Très bien, 很好"
+    take(store, as_csv([["student", "question", "mark", "comment"], [ADA, "why", 4, note], [BO, "why", 4, note]]))
+    rows = filled("".join(mark_sheet(store, everything=False)), {(BO, "why"): {"mark": 3}})
+    assert take(store, as_csv(rows).encode("windows-1252", errors="replace")) == 1
+    assert score(store, BO, "why") == 3
+    assert [store.mark(student, "why").decision.note for student in (ADA, BO)] == [note, note]
