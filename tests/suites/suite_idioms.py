@@ -16,6 +16,9 @@ class Empty(LookupError):
         super().__init__(f"nothing for {asked}")
         self.asked = asked
 
+class Pile(list):
+    def push(self, item): self.append(item)
+
 class Colour(enum.Enum):
     RED = 1
     GREEN = 2
@@ -174,6 +177,12 @@ def test_changed_argument():
 def test_identity():
     xs = [1]
     assert w.same(xs) is xs
+    pile = w.Pile()
+    assert w.same(1) == 1 and w.same(2) == 2  # Meanwhile nothing in the work holds the pile.
+    pile.push(3)
+    assert pile == [3] and w.same(pile) is pile
+    sentinel = object()
+    assert w.same(sentinel) is sentinel and w.Stack(sentinel, object()).items.count(sentinel) == 1
 def test_aliases():
     rows = w.grid(2)
     assert rows[0] is rows[1]

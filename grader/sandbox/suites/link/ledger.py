@@ -83,11 +83,19 @@ class Ledger:
 
     def unused(self) -> list[int]:
         """Forget, and return the numbers of, what nothing in this process holds any more."""
-        numbers = [number for number, copy in self.copies.items() if _holders(copy) <= _HELD_BY_LEDGER]
+        numbers = [
+            number
+            for number, copy in self.copies.items()
+            if _holders(copy) <= _HELD_BY_LEDGER and not self._is_behind_a_proxy(number, copy)
+        ]
         self.forget(numbers)
         while self._dropped:
             numbers.append(self._dropped.pop())
         return numbers
+
+    def _is_behind_a_proxy(self, number: int, copy: Copy) -> bool:
+        """Tell whether it is of a container's subclass, whose methods the other process may still call."""
+        return self.is_own(number) and isinstance(copy.kind, Container) and type(copy.value) is not copy.kind.kind
 
     def forget(self, numbers: list[int]) -> None:
         for number in numbers:

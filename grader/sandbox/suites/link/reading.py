@@ -143,6 +143,14 @@ class Reader:
         vars(error).update({name: each for name, each in values.items() if not hasattr(kind, name) and name[0] != "_"})
         return error
 
+    def read_sentinel(self, number: int) -> Any:
+        """Return what stands for a bare `object()`, which has nothing to forward and needs only its identity."""
+        found = self.ledger.find(number)
+        if type(found) is not object:
+            found = object()
+            self.ledger.add(found, number)
+        return found
+
     def read_proxy(self, number: int, written_class: Any, content: Any) -> Any:
         mirror = self.read(written_class)
         if self.ledger.is_own(number) or not is_mirror(mirror):

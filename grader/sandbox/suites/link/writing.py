@@ -162,6 +162,8 @@ class Writer:
         number = self.ledger.number_of(value)
         if number is None:
             number = self.ledger.add(value)
+        if kind is object:
+            return ["sentinel", number]
         mirror = self.write_class(kind)
         base: Any = plain_base(kind)
         content = None
