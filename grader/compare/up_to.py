@@ -27,6 +27,8 @@ _Pair = tuple[_Path, Any, Any]
 
 def adapted(expected: Any, seen: Any, up_to: UpTo, any_order: bool) -> Any:
     """Return that form of the expected answer, among those that `up_to` allows, which is nearest to the student's."""
+    if up_to == "labels" and _is_grouping(expected):
+        return _regrouped(seen, expected)
     pairs = list(_pairs(seen, expected, ()))
     changes = _with_signs(pairs, any_order) if up_to == "sign" else _with_labels(pairs)
     for path, part in changes:
@@ -160,6 +162,47 @@ def _signs(own: NDArray[Any], wanted: NDArray[Any], any_order: bool) -> NDArray[
         agreement = (own * wanted.conj()).real.sum(axis=axis, keepdims=True)
         choices.append(np.broadcast_to(np.where(agreement < 0, -1, 1), wanted.shape))
     return min(choices, key=lambda signs: np.abs(own - signs * wanted).sum())
+
+
+def _members(group: Any) -> list[str]:
+    """Return a text for each member of a group, which is equal for a list, a tuple and an array of the same values."""
+    if kind_of(group) not in (Kind.SEQUENCE, Kind.SET):
+        return []
+    arrays = ((member, number_array([member])) for member in group)
+    return sorted(repr(member if array is None else _as_complex(array).tolist()) for member, array in arrays)
+
+
+def _groups(value: Any) -> dict[Any, Any]:
+    """Return the items of a dict by their keys, or those of a list by their places."""
+    if isinstance(value, dict):
+        return value
+    return dict(enumerate(value)) if isinstance(value, list | tuple) else {}
+
+
+def _is_grouping(value: Any) -> bool:
+    """Tell whether it lists each group's members. Those are no labels: its places or its keys are."""
+    groups = list(_groups(value).values())
+    if isinstance(value, tuple) or any(kind_of(group) not in (Kind.SEQUENCE, Kind.SET) for group in groups):
+        return False
+    members = [member for group in groups for member in _members(group)]
+    are_alike = len({_is_container(member) for group in groups for member in group}) == 1
+    return are_alike and len(set(members)) == len(members)
+
+
+def _regrouped(seen: Any, expected: Any) -> Any:
+    """Put each expected group at the place or under the key at which the student has it."""
+    own = _groups(seen)
+    left = list(_groups(expected).values())
+    if len(own) != len(left):
+        return expected
+    members = [_members(group) for group in left]
+    placed = {}
+    for name, group in own.items():
+        if (key := _members(group)) in members:
+            placed[name] = left.pop(members.index(key))
+            members.remove(key)
+    groups = {name: placed[name] if name in placed else left.pop(0) for name in own}
+    return groups if isinstance(expected, dict) else list(groups.values())
 
 
 def _with_labels(pairs: list[_Pair]) -> Iterator[tuple[_Path, Any]]:

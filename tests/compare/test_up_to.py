@@ -88,6 +88,15 @@ def test_rows_may_have_any_sign_and_any_order():
         (PEOPLE.assign(group=list("uvu")), PEOPLE, True),
         (PEOPLE.assign(name=list("xyz")), PEOPLE, False),
         ([0.25, 0.5], [0.5, 0.25], False),
+        ([[7, 8, 9], [1, 2]], [[1, 2], [7, 8, 9]], True),
+        ([[1, 2], [4, 5, 6]], [[1, 2], [7, 8, 9]], False),
+        ([[1, 7], [2, 8]], [[1, 2], [7, 8]], False),
+        ([[1, 2], [1, 2]], [[1, 2], [7, 8]], False),
+        ([np.array([7.0, 8.0]), (1, 2)], [[1, 2], [7, 8]], True),
+        ({1: {"c"}, 2: {"a", "b"}}, {0: {"a", "b"}, 1: {"c"}}, True),
+        ({1: {"a"}, 2: {"c", "b"}}, {0: {"a", "b"}, 1: {"c"}}, False),
+        ([[[9, 9]], [[1, 2], [1, 3]]], [[(1, 2), (1, 3)], [(9, 9)]], True),
+        ([[(4, 2), (4, 3)], [(9, 9)]], [[(1, 2), (1, 3)], [(9, 9)]], False),
     ],
 )
 def test_up_to_labels(seen, expected, is_right):
