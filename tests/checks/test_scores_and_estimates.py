@@ -103,6 +103,7 @@ ESTIMATES = Small(
         "slightly-off": gets("Q1=fail", ("< 1 for", "< 0.96 for")),
         "few-draws": gets("Q1=fail", ("def pi(n):", "def pi(n):\n    n = 20"), says="varies by"),
         "states-it": gets("Q1=fail", (f"4 * {DARTS} / n", "3.14159"), says="draws no random numbers"),
+        "draws-for-show": gets("Q1=fail", ("return 4", "4"), ("\ndef shares", "    return 3.1416\ndef shares")),
         "grid": gets("Q1=review", (DARTS, "sum((1 - (k / n) ** 2) ** 0.5 for k in range(n))")),
         "nothing": gets("Q1=fail", ("return 4", "4"), says="expected a number"),
         "one-die": gets("Q2=fail", ("random.randint(1, 3) + random.randint(1, 3)", "random.randint(2, 6)")),
@@ -160,6 +161,13 @@ def test_a_seeded_reference_needs_its_error_stated(tmp_path):
     assert [graded.statuses(name)["Q1"] for name in students] == ["pass", "fail"]
     with pytest.raises(ValueError, match="above 0"):
         estimates(Calls(Module("m.py"), "draw", [()]), error=math.nan)
+
+
+def test_an_estimate_with_few_possible_values_is_judged_on_all_its_calls():
+    rolls = np.random.default_rng(3).integers(1, 7, (300, 2, REPEATS)).astype(float)
+    assert not any(_of_samples(_Sample.of(own), _Sample.of(wanted), "f", None) for own, wanted in rolls)
+    caught = [_of_samples(_Sample.of(own + 4), _Sample.of(wanted), "f", None) for own, wanted in rolls]
+    assert sum(map(bool, caught)) > 290
 
 
 @pytest.mark.parametrize("share", [0.5, 0.01, 0.0005])

@@ -1,6 +1,7 @@
 """Check a random estimate by its statistical error, so that any generator, seed and order of draws is right."""
 
 import ast
+import itertools
 import math
 import re
 from collections.abc import Sequence
@@ -37,12 +38,14 @@ class _Sample:
     scatter: Array
     """The standard deviation."""
     independent: int
-    """How many results differ. A function that sets its own seed gives only one."""
+    """How many results were drawn afresh. A function that sets its own seed gives only one."""
 
     @classmethod
     def of(cls, results: Sequence[Array]) -> "_Sample":
         stacked = np.array(results)
-        count = len({result.tobytes() for result in results})
+        changes = [key for key, _ in itertools.groupby(result.tobytes() for result in results)]
+        # A result that comes back after another has few possible values. A seed from the clock only moves on.
+        count = len(results) if len(set(changes)) < len(changes) else len(changes)
         scatter = stacked.std(axis=0, ddof=1) if count > 1 else np.zeros(stacked.shape[1:])
         return cls(stacked.mean(axis=0), scatter, count)
 
@@ -157,6 +160,9 @@ def _of_constant(evidence: Evidence, run: Calls, call: str) -> Finding | None:
     if not trees:  # The source of another language does not tell.
         return None
     nodes = _reached_from(run.function, trees)
+    if _states_its_result(run.function, nodes):
+        message = f"What {call} returns is written in the code, and does not come from random numbers."
+        return Finding(0, message, advice="Estimate the value by simulation.", gist="it states its result")
     if any(isinstance(node, ast.Call) and _DRAWS.search(ast.unparse(node.func)) for node in nodes):
         return None
     message = f"{call} returns the same every time, and draws no random numbers."
@@ -164,6 +170,16 @@ def _of_constant(evidence: Evidence, run: Calls, call: str) -> Finding | None:
         gist = "no random numbers were seen, so a person will look"
         return Finding(None, message, advice="It may make its own, so a person will look.", gist=gist)
     return Finding(0, message, advice="Estimate the value by simulation.", gist="it draws no random numbers")
+
+
+def _states_its_result(function: str, nodes: Sequence[ast.AST]) -> bool:
+    """Tell whether a function draws numbers only for show: all that it returns is made of literals and `math`'s."""
+    if not any(isinstance(node, ast.Call) and _DRAWS.search(ast.unparse(node.func)) for node in nodes):
+        return False
+    own = [node for node in nodes if isinstance(node, ast.FunctionDef) and node.name == function]
+    returns = [node for each in own for node in ast.walk(each) if isinstance(node, ast.Return)]
+    # With two returns, a draw may choose between them.
+    return len(returns) == 1 and all(node.id == "math" for node in ast.walk(returns[0]) if isinstance(node, ast.Name))
 
 
 def _reached_from(function: str, trees: Sequence[ast.Module]) -> list[ast.AST]:
