@@ -1,5 +1,6 @@
 """Try proposed inputs on the reference, leave out those that may lie outside the task, and choose among the rest."""
 
+import ast
 import itertools
 import math
 from collections import Counter
@@ -13,11 +14,12 @@ import numpy as np
 from grader.checks.functions.terms import raised
 from grader.compare.formatting import brief
 from grader.compare.kinds import not_plain
-from grader.execution import Observing
+from grader.execution import Calls, Observing
 from grader.intake import Submission
 from grader.observation import Returned, decoded
 from grader.refusal import Refusal
 from grader.sandbox import codec
+from grader.source.call_graph import call_graph
 
 from .case_file import CaseFile, made_from, write_cases
 from .generated import Recipe
@@ -30,6 +32,7 @@ _MOST_SLOW_CASES = 100
 # A float so many times larger than any in the examples or the input comes of dividing by a rounding error.
 _BLOWN_UP = 1e12
 _LISTED = 2000
+_NUDGE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,14 @@ def generate(recipe: Recipe, solution: Submission, executor: Observing) -> CaseF
     trial = trial.with_time_limits({"": _SECONDS_A_CASE})
     trial.further_time_outs = _MOST_SLOW_CASES
     observed = executor.observe(solution, examples.host, [examples, trial], shown=False)
+    on_a_tie = _rounded_from_ties(examples, trial, solution, executor)
     usable = []
     left_out: Counter[str] = Counter()
-    for case, outcome in zip(trial.cases, observed[trial].returned, strict=True):
+    for number, (case, outcome) in enumerate(zip(trial.cases, observed[trial].returned, strict=True)):
         if reason := _why_unusable(_Tried(case, outcome), observed[examples].returned):
             left_out[reason] += 1
+        elif number in on_a_tie:
+            left_out["rounds a number that lies halfway"] += 1
         else:
             usable.append(_Tried(case, outcome))
     notes = [
@@ -103,6 +109,39 @@ def _why_unusable(tried: _Tried, examples: Sequence[Returned]) -> str:
     if any(math.isfinite(each) and each / _BLOWN_UP > scale for each in floats):
         return "gives a huge number"
     return ""
+
+
+def _rounded_from_ties(examples: Calls, trial: Calls, solution: Submission, executor: Observing) -> set[int]:
+    """Return the cases whose last decimal hangs on rounding error, so that right arithmetic in another order differs.
+
+    The reference is tried on slightly smaller and slightly larger floats.
+    """
+    definitions = call_graph(solution, examples.entry).definitions.values()
+    if not any("round(" in ast.unparse(each) for each in definitions):
+        return set()
+    cases = [_scaled(case, factor) for case in trial.cases for factor in (1 - _NUDGE, 1 + _NUDGE)]
+    if cases[::2] == cases[1::2]:
+        return set()
+    nudged = examples.with_generated(cases, may_be_held=False).with_time_limits({"": _SECONDS_A_CASE})
+    nudged.further_time_outs = _MOST_SLOW_CASES
+    outcomes = executor.observe(solution, examples.host, [examples, nudged], shown=False)[nudged].returned
+    pairs = zip(outcomes[::2], outcomes[1::2], strict=False)
+    return {number for number, (below, above) in enumerate(pairs) if _differ_in_last_decimal(below, above)}
+
+
+def _scaled(encoded: Any, factor: float) -> Any:
+    """Multiply the floats of a case as the codec writes it. Those in an array stay as they are."""
+    if isinstance(encoded, list):
+        return [_scaled(each, factor) for each in encoded]
+    if isinstance(encoded, dict):
+        return {key: _scaled(each, factor) for key, each in encoded.items()}
+    return encoded * factor if isinstance(encoded, float) else encoded
+
+
+def _differ_in_last_decimal(one: Returned, other: Returned) -> bool:
+    pairs = zip(_leaves(one.result), _leaves(other.result), strict=False)
+    steps = [abs(first - second) for first, second in pairs if isinstance(first, float) and isinstance(second, float)]
+    return any(math.isclose(step, 10**-decimals, rel_tol=1e-4) for step in steps for decimals in range(1, 7))
 
 
 def _is_empty(value: Any) -> bool:
