@@ -59,6 +59,10 @@ STUDENTS = {
     "helper-only": ([ONE_IS_PRIME], {"prime": 0}),
     "helper-crashes": ([("n > 1 and", "m > 1 and")], {"prime": 0}),
     "asks-otherwise": ([ONE_IS_PRIME, (COUNT, "sum(prime(n=k) for k in range(-3, n))")], {"prime": 0}),
+    "helper-as-a-default": (
+        [ONE_IS_PRIME, ("def count_primes(n)", "def count_primes(n, counts=prime)"), ("sum(prime(k)", "sum(counts(k)")],
+        {"prime": 0},
+    ),
     "both": ([ONE_IS_PRIME, (COUNT, "sum(prime(k) for k in range(n + 1))")], {"prime": 0, "count_primes": 0}),
     "pastes": ([ONE_IS_PRIME, (COUNT, "{5: 2, 12: 5}.get(n, prime(n))")], {"prime": 0, "count_primes": 0}),
     "bug-that-nothing-charged": ([("n > 1 and", "n != 1 and")], {"count_primes": 0}),

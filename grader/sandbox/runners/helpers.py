@@ -118,13 +118,20 @@ def answered(tables: dict[str, Any], own: dict[str, Any], namespace: dict[str, A
         for name in stand_ins
         if value is own[name]
     ]
+    # A default such as `metric=distance` holds the helper itself, and not its name.
+    by_id = {id(own[name]): stand_in for name, stand_in in stand_ins.items()}
+    defaults = {each: each.__defaults__ for each in functions if inspect.isfunction(each) and each.__defaults__}
     for scope, key, name in replaced:
         scope[key] = stand_ins[name]
+    for function, values in defaults.items():
+        function.__defaults__ = tuple(by_id.get(id(value), value) for value in values)
     try:
         yield stand_ins
     finally:
         for scope, key, name in replaced:
             scope[key] = own[name]
+        for function, values in defaults.items():
+            function.__defaults__ = values
 
 
 def sealed(function: Any) -> Any:
