@@ -3,6 +3,7 @@
 import ast
 import itertools
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ import numpy as np
 from grader.checks.functions.terms import raised
 from grader.compare.formatting import brief
 from grader.compare.kinds import not_plain
+from grader.compare.written_numbers import numbers_in
 from grader.execution import Calls, Observing
 from grader.intake import Submission
 from grader.observation import Returned, decoded
@@ -33,6 +35,7 @@ _MOST_SLOW_CASES = 100
 _BLOWN_UP = 1e12
 _LISTED = 2000
 _NUDGE = 1e-12
+_ROUNDS = re.compile(r"round\(|\.\d+[f%]")
 
 
 @dataclass(frozen=True)
@@ -117,7 +120,7 @@ def _rounded_from_ties(examples: Calls, trial: Calls, solution: Submission, exec
     The reference is tried on slightly smaller and slightly larger floats.
     """
     definitions = call_graph(solution, examples.entry).definitions.values()
-    if not any("round(" in ast.unparse(each) for each in definitions):
+    if not any(_ROUNDS.search(ast.unparse(each)) for each in definitions):
         return set()
     cases = [_scaled(case, factor) for case in trial.cases for factor in (1 - _NUDGE, 1 + _NUDGE)]
     if cases[::2] == cases[1::2]:
@@ -138,9 +141,17 @@ def _scaled(encoded: Any, factor: float) -> Any:
     return encoded * factor if isinstance(encoded, float) else encoded
 
 
+def _amounts(outcome: Returned) -> Iterator[complex]:
+    """Yield the floats that a call returned, and the numbers in the text that it returned or printed."""
+    for leaf in _leaves([outcome.result, outcome.output]):
+        if isinstance(leaf, str):
+            yield from (number.value for number in numbers_in(leaf))
+        elif isinstance(leaf, float):
+            yield leaf
+
+
 def _differ_in_last_decimal(one: Returned, other: Returned) -> bool:
-    pairs = zip(_leaves(one.result), _leaves(other.result), strict=False)
-    steps = [abs(first - second) for first, second in pairs if isinstance(first, float) and isinstance(second, float)]
+    steps = [abs(first - second) for first, second in zip(_amounts(one), _amounts(other), strict=False)]
     return any(math.isclose(step, 10**-decimals, rel_tol=1e-4) for step in steps for decimals in range(1, 7))
 
 

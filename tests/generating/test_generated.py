@@ -230,15 +230,16 @@ def test_the_page_does_as_it_says(tmp_path):
     assert f"> {result['questions'][0]['messages'][0]}\n" in page
 
 
-def test_no_case_hangs_on_how_a_half_is_rounded(tmp_path):
+@pytest.mark.parametrize("answer", ["round(bill * percent / 100, 2)", "f'${bill * percent / 100:.2f}'"])
+def test_no_case_hangs_on_how_a_half_is_rounded(tmp_path, answer):
     calls = "Calls(Module('w.py'), 'tip', [(20.0, 15), (101.5, 20)])"
     public = f"rubric = Rubric('Tips', Question('tip', 1, 'Tip', returns({calls})))"
-    solution = "def tip(bill, percent):\n    return round(bill * percent / 100, 2)\n"
+    solution = f"def tip(bill, percent):\n    return {answer}\n"
     assignment = course(tmp_path, public, {"w.py": solution}, private="hidden_cases = {'tip': Generated()}")
     assert "lies halfway" in " ".join(grader("golden", cwd=tmp_path).stdout.split())
     work = {
         "share-first": {"w.py": edited(solution, ("percent / 100", "(percent / 100)"))},
-        "one-decimal": {"w.py": edited(solution, (", 2)", ", 1)"))},
+        "whole-bills": {"w.py": edited(solution, ("bill *", "int(bill) *"))},
     }
     graded = grade(tmp_path, work, assignment=assignment)
     assert [graded.statuses(name)["tip"] for name in work] == ["pass", "fail"]
