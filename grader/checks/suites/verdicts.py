@@ -52,6 +52,7 @@ def verdicts_on(counted: Sequence[Tested], seen: Observation, expected: Observat
             verdicts.append(Verdict(reference, weight, credit=0, step=step, reason=reason))
         else:
             doubts = (set(step.test.operators) - set(reference.operators)) | (set(step.test.trusted) - trusted)
+            doubts |= _replaced_helpers(step.test, reference)
             verdicts.append(Verdict(reference, weight, credit_of(step.test), step, doubt=", ".join(sorted(doubts))))
     return verdicts
 
@@ -65,6 +66,17 @@ def cause_of(lost: Sequence[Verdict]) -> str:
             step, test = verdict.step, verdict.step.test
             ways += [step.ending, step.crash and step.crash.kind, test.source, test.message, test.part]
     return f"failing tests {hashlib.sha256(ascii(ways).encode()).hexdigest()[:16]}"
+
+
+def _replaced_helpers(test: Tested, reference: Tested) -> set[str]:
+    """Name the handout's helpers that were asked the same as in the reference's run, and answered otherwise."""
+    asked = {question for _, question, _ in reference.answers}
+    answered = {(question, answer) for _, question, answer in reference.answers}
+    return {
+        f"version of `{helper}`"
+        for helper, question, answer in test.answers
+        if question in asked and (question, answer) not in answered
+    }
 
 
 def _why_unearned(test: Tested, reference: Tested, trusted: set[str]) -> str:

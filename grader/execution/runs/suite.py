@@ -107,7 +107,7 @@ class Suite(Run):
         self, context: RunContext, suites: Sequence["Suite"], hidden: bool, after: Results | None = None
     ) -> tuple[Observation, Results]:
         """Have the work make its own run, during which the tests are run."""
-        jobs = SuiteJobs(suites, context.execute, hidden=hidden, after=after)
+        jobs = SuiteJobs(suites, context.execute, context.inputs, hidden=hidden, after=after)
         settings = {**context.settings, "shown": False}
         own = dataclasses.replace(context, run=self.work, others=(), settings=settings, execute=jobs.execute)
         return self.work.observe(own)[self.work], jobs.results

@@ -24,6 +24,8 @@ from grader.observation import COLLECTING, Crash, Place, Returned, Stop, Tested
 from grader.sandbox.shortcuts.switch import GAVE_UP
 from grader.sandbox.suites.selection import is_picked
 
+from .suite_helpers import steady_helpers
+
 if TYPE_CHECKING:
     from .suite import Suite
 
@@ -74,10 +76,19 @@ class SuiteJobs:
     files run again too, since one test may build on another.
     """
 
-    def __init__(self, suites: Sequence["Suite"], execute: Execute, *, hidden: bool, after: Results | None) -> None:
+    def __init__(
+        self,
+        suites: Sequence["Suite"],
+        execute: Execute,
+        inputs: Mapping[str, bytes],
+        *,
+        hidden: bool,
+        after: Results | None,
+    ) -> None:
         self.results = Results()
         self._suites = dict(enumerate(suites))
         self._execute = execute
+        self._given_code = tuple((name, data) for name, data in inputs.items() if name.endswith(".py"))
         self._hidden = hidden
         self._left_out: set[tuple[int, str]] = set()
         if after:
@@ -181,12 +192,14 @@ class SuiteJobs:
             }
             for number, suite in waiting.items()
         ]
+        modules = [] if work.has_cells else _module_names(work.entry)
         return {
             "suites": suites,
             "hidden": self._hidden,
             "same_process": same_process,
             "is_notebook": work.has_cells,
-            "modules": [] if work.has_cells else _module_names(work.entry),
+            "modules": modules,
+            "helpers": steady_helpers(self._given_code, tuple(modules)),
         }
 
     def _in_two_processes(

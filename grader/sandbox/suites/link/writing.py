@@ -21,10 +21,10 @@ from .proxies import PLAIN_BASES, SPECIAL_METHODS, plain_base
 
 PLAIN_CLASSES = {kind.__name__: kind for kind in (*PLAIN_BASES, bool, object, type(None))}
 CONSTANTS = {"Ellipsis": Ellipsis, "NotImplemented": NotImplemented}
-_VIEWS: dict[type, str] = {type({}.keys()): "keys", type({}.values()): "values", type({}.items()): "items"}
+VIEWS: dict[type, str] = {type({}.keys()): "keys", type({}.values()): "values", type({}.items()): "items"}
 # The codec writes these too, but as something else.
 _NOT_AS_THEY_ARE = ("other", "drained", "dict", "list", "tuple")
-_CODEC_PACKAGES = ("builtins", "datetime", "decimal", "fractions", "numpy", "pandas", "torch")
+CODEC_PACKAGES = ("builtins", "datetime", "decimal", "fractions", "numpy", "pandas", "torch")
 _METHOD_TYPES = (types.FunctionType, types.MethodDescriptorType, types.WrapperDescriptorType)
 
 
@@ -117,8 +117,8 @@ class Writer:
             return [kind.__name__, self.each(value)]
         if kind is slice:
             return ["slice", self.each((value.start, value.stop, value.step))]
-        if kind in _VIEWS:
-            return ["view", _VIEWS[kind], self.each(value)]
+        if kind in VIEWS:
+            return ["view", VIEWS[kind], self.each(value)]
         if value is Ellipsis or value is NotImplemented:
             return ["constant", repr(value)]
         if kind is re.Pattern:
@@ -134,7 +134,7 @@ class Writer:
     def _by_codec(self, value: Any) -> Any:
         """Write a value that the codec keeps as it is, or return None."""
         kind = type(value)
-        if str(kind.__module__).partition(".")[0] not in _CODEC_PACKAGES:
+        if str(kind.__module__).partition(".")[0] not in CODEC_PACKAGES:
             return None
         if codec.ADAPTERS.for_type(kind).tag in _NOT_AS_THEY_ARE:
             return None

@@ -1,15 +1,16 @@
 """The tests' end of the link. It notes each point at which the student's own code has a say in a verdict."""
 
+import functools
 import importlib
 import inspect
 import os
 import sys
 import types
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Collection, Generator
 from typing import Any, NoReturn
 
 from ..link.channel import Channel, Lost
-from ..link.ledger import Ledger
+from ..link.ledger import Copy, Ledger
 from ..link.libraries import may_stand_for
 from ..link.peer import Peer
 from ..link.proxies import ARITHMETIC, is_forwarded, is_mirror, is_proxy
@@ -18,6 +19,7 @@ from ..link.writing import Writer
 from ..notes import BETWEEN_ITS_OWN, EQUALS_ANYTHING
 from . import surroundings
 from .folders import Folders
+from .helpers import Helpers
 from .lending import Lender
 from .witness import Witness
 
@@ -85,9 +87,14 @@ class _TestsWriter(Writer):
 
 
 class _TestsReader(Reader):
-    def __init__(self, ledger: Ledger, lender: Lender) -> None:
+    def __init__(self, ledger: Ledger, lender: Lender, helpers: Helpers) -> None:
         super().__init__(ledger)
         self._lender = lender
+        self._helpers = helpers
+
+    def fill(self, copy: Copy, content: Any) -> None:
+        self._helpers.on_change(copy.value)
+        super().fill(copy, content)
 
     def read_known(self, number: int) -> Any:
         found = super().read_known(number)
@@ -104,12 +111,14 @@ class _TestsReader(Reader):
 class Client(Peer):
     """Reaches the student's code on behalf of the tests. `on_end` is told why the link has broken."""
 
-    def __init__(self, channel: Channel, folders: Folders, witness: Witness) -> None:
+    def __init__(self, channel: Channel, folders: Folders, witness: Witness, helpers: Collection[str]) -> None:
         global _client
         _client = self
         ledger = Ledger(parity=0)
         self._lender = Lender(folders.suite)
-        super().__init__(channel, _TestsWriter(ledger, folders, self._lender), _TestsReader(ledger, self._lender))
+        self.helpers = Helpers(helpers, ledger, witness, folders.scrubbed)
+        reader = _TestsReader(ledger, self._lender, self.helpers)
+        super().__init__(channel, _TestsWriter(ledger, folders, self._lender), reader)
         self.witness = witness
         self.surroundings = surroundings.Surroundings(self.writer)
         self.on_end: Callable[[BaseException], None] = lambda _: None
@@ -194,6 +203,16 @@ class Client(Peer):
 
         For a library's module, and with `functions_too` for its function or class, it is this process's copy.
         """
+        is_own = True
+
+        def read() -> Any:
+            nonlocal is_own
+            value, is_own = self._member(module, name, functions_too)
+            return value
+
+        return self.helpers.member(module, name, read), is_own
+
+    def _member(self, module: StandIn, name: str, functions_too: bool) -> tuple[Any, bool]:
         value, library, is_module = self.ask("global", module, name)
         if library and (is_module or functions_too) and may_stand_for(name, str.__str__(library), bool(is_module)):
             try:
@@ -204,12 +223,18 @@ class Client(Peer):
         return value, True
 
     def attribute(self, owner: Any, name: str) -> Any:
-        value = super().attribute(owner, name)
+        value = self.helpers.attribute(owner, name, functools.partial(super().attribute, owner, name))
         if is_proxy(owner) and is_proxy(value):
             self._methods[self.ledger.number_of(value)] = name
         return value
 
     def special(self, owner: Any, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        call = functools.partial(self._special, owner, name, args, kwargs)
+        if self.is_reading:
+            return call()
+        return self.helpers.special(owner, name, (args, tuple(kwargs.items())), call)
+
+    def _special(self, owner: Any, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         if name == "__await__":
             return self._awaited(owner)
         if name == "__call__":

@@ -37,7 +37,7 @@ class _Stage:
         self.witness = Witness()
         test_folders = {os.path.dirname(suite["file"]) for suite in request["suites"]}
         self.folders = Folders(Path.cwd(), shared, test_folders, request["modules"], self.witness)
-        self.client = Client(Channel(*stops.pipes()), self.folders, self.witness)
+        self.client = Client(Channel(*stops.pipes()), self.folders, self.witness, request["helpers"])
         self.files = TestFiles(self.folders.suite, self._names_for)
         self._imports = WorkImports(self.client, self.folders, request["modules"])
         self._notebooks: list[Any] = []

@@ -1,7 +1,7 @@
 """The pytest plugin that runs the suites of a request, each when the work has come far enough."""
 
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -11,6 +11,7 @@ from ... import record, seeds
 from ..link.proxies import is_mirror, is_proxy
 from ..selection import is_picked
 from . import collectors, configuration, outcomes
+from .answers import Answers
 from .loading import TestFiles, read_source
 from .names import Missing
 from .witness import Doomed, Notes, Witness
@@ -46,6 +47,8 @@ class Plugin:
         self._test: dict[str, Any] = {}
         self._lasting = Notes()
         """What was noted at the import and in fixtures, whose values later tests may use."""
+        self._lasting_answers: list[Answers] = []
+        """What helpers answered at the import, and in fixtures that outlive a test."""
         self._errors: list[BaseException] = []
         self._reports: list[pytest.TestReport] = []
 
@@ -84,6 +87,7 @@ class Plugin:
 
     def _collect(self, session: pytest.Session) -> Sequence[pytest.Item]:
         self._begin({"name": outcomes.COLLECTING})
+        self._witness.notes.answers = Answers("import")
         self._witness.is_collecting = True
         items: Sequence[pytest.Item] = ()
         try:
@@ -92,6 +96,7 @@ class Plugin:
             self._errors.append(error)
         self._witness.is_collecting = False
         self._lasting = self._witness.notes
+        self._lasting_answers = [self._lasting.answers]
         self._finish("failed" if self._errors else "passed")
         return items
 
@@ -106,6 +111,7 @@ class Plugin:
         else:
             state = "skipped"
         notes.trusted |= self._lasting.trusted | self._lasting.operators
+        notes.trusted |= {f"change to `{name}`" for name in self._witness.changed_helpers}
         notes.built_ins |= self._lasting.built_ins
         notes.uses_work |= self._lasting.uses_work
         self._finish(state, None if notes.doom else outcomes.part_earned(item, test["weight"]))
@@ -121,6 +127,9 @@ class Plugin:
             fields, step = outcomes.failure(error, notes, self._stage.files.suite, self._stage.scrubbed)
         seeds.report_use()
         test = self._test | outcomes.noted(notes) | fields | {"state": state, "part": part}
+        if state == "passed" or part:
+            logs = (*self._lasting_answers, notes.answers)
+            test["answers"] = sorted({entry for log in logs for entry in log.entries()})
         outcomes.emit(self._suite["number"], test, **step)
 
     def fail_for(self, reason: BaseException) -> None:
@@ -128,6 +137,17 @@ class Plugin:
         if self._test:
             self._witness.notes.doom = f"A value could not be passed on ({type(reason).__name__})."
             self._finish("failed")
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, None]:
+        """Give a fixture that outlives this test a log of its own, which counts for the later tests too."""
+        notes = self._witness.notes
+        of_test = notes.answers
+        if fixturedef.scope != "function":
+            notes.answers = Answers(f"fixture {fixturedef.argname}")
+            self._lasting_answers.append(notes.answers)
+        yield
+        notes.answers = of_test
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_call(self, item: pytest.Item) -> None:

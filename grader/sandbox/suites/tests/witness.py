@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
+from .answers import Answers
+
 
 class Doomed(BaseException):
     """Ends a test that cannot pass. It fails even if it catches this."""
@@ -18,6 +20,8 @@ class Notes:
     """The student's methods that were given values, and the names that were taken from the student's code."""
     built_ins: set[str] = field(default_factory=set)
     """The names that were looked for in the student's code, and then taken from Python or the test's own imports."""
+    answers: Answers = field(default_factory=Answers)
+    """What the handout's helpers answered."""
     uses_work: bool = False
     has_revealed: bool = False
     """The student's code was shown a value with which the test compared."""
@@ -35,6 +39,8 @@ class Witness:
     def __init__(self) -> None:
         self.notes = Notes()
         self.is_collecting = False
+        self.changed_helpers: set[str] = set()
+        """The helpers whose values the work's process has changed behind the tests, in this test or before."""
 
     def doom(self, reason: str) -> NoReturn:
         """Fail the test, whatever it catches."""

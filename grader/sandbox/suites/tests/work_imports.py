@@ -93,6 +93,7 @@ class WorkImports:
         for file in (f"{name.replace('.', os.sep)}.py", f"{name.replace('.', os.sep)}{os.sep}__init__.py"):
             if (self._folders.originals / file).exists():
                 module.__file__ = str(self._folders.originals / file)
+        self._client.helpers.add_module(module, name)
         self._is_new = True
         return module
 

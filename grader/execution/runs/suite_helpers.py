@@ -1,0 +1,80 @@
+"""Find the names in a handout's Python files whose answers should be the same beside anybody's work."""
+
+import ast
+import functools
+from collections.abc import Iterator
+
+# What comes from these differs from run to run, or with the draws that the student's code has made.
+_UNSTEADY = frozenset({"random", "secrets", "uuid", "tempfile", "time"})
+_UNSTEADY_ATTRIBUTES = ("random", "rand", "randn", "rvs", "now", "today")
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+@functools.lru_cache(maxsize=16)
+def steady_helpers(files: tuple[tuple[str, bytes], ...], work: tuple[str, ...]) -> list[str]:
+    """Return the dotted names, such as `shapes.base.sq`. `work` are the top-level names of the student's modules.
+
+    A name is left out if it rests on the student's code, on chance, on the clock or on a `global` variable.
+    """
+    uses: dict[str, set[str]] = {}
+    unsteady = {f".{name}" for name in _UNSTEADY_ATTRIBUTES}
+    imported: set[str] = set()
+    modules: set[str] = set()
+    for path, source in files:
+        try:
+            tree = ast.parse(source)
+        except (SyntaxError, ValueError):
+            continue
+        *package, stem = path.removesuffix(".py").split("/")
+        module = ".".join(package if stem == "__init__" else [*package, stem])
+        modules.add(module)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Global):
+                unsteady.update(f"{module}.{name}" for name in node.names)
+            for name, origin in _imports(node, package):
+                imported.add(origin)
+                if origin != f"{module}.{name}":  # Or else a package imports a module of its own.
+                    uses.setdefault(f"{module}.{name}", set()).add(origin)
+        for statement in tree.body:
+            for name in _defined(statement):
+                uses.setdefault(f"{module}.{name}", set()).update(_used(statement, module))
+                uses.setdefault(f".{name}", set()).add(f"{module}.{name}")
+    for origin in imported - modules - uses.keys():
+        if origin.partition(".")[0] in work or _UNSTEADY.intersection(origin.split(".")):
+            unsteady.add(origin)
+    while more := {name for name, used in uses.items() if name not in unsteady and used & unsteady}:
+        unsteady |= more
+    return sorted(
+        name for name in uses.keys() - unsteady - modules if not name.startswith(".") and not name.endswith("*")
+    )
+
+
+def _imports(node: ast.AST, package: list[str]) -> Iterator[tuple[str, str]]:
+    """Yield each name that an import binds, with the dotted name of what it takes."""
+    if isinstance(node, ast.Import):
+        for alias in node.names:
+            yield alias.asname or alias.name.partition(".")[0], alias.name
+    elif isinstance(node, ast.ImportFrom):
+        above = package[: len(package) + 1 - node.level] if node.level else []
+        for alias in node.names:
+            yield alias.asname or alias.name, ".".join(filter(None, [*above, node.module, alias.name]))
+
+
+def _defined(node: ast.AST) -> Iterator[str]:
+    """Yield the names that a top-level statement defines or assigns."""
+    if isinstance(node, _DEFINITIONS):
+        yield node.name
+    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        yield node.id
+    else:
+        for child in ast.iter_child_nodes(node):
+            yield from _defined(child)
+
+
+def _used(statement: ast.stmt, module: str) -> Iterator[str]:
+    """Yield the dotted names that a statement mentions. An attribute, as `.draw`, may be that of any module."""
+    for node in ast.walk(statement):
+        if isinstance(node, ast.Name):
+            yield f"{module}.{node.id}"
+        elif isinstance(node, ast.Attribute):
+            yield f".{node.attr}"
