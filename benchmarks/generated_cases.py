@@ -8,13 +8,14 @@ import argparse
 import ast
 import copy
 import json
+import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from function_tasks import TASKS, Task
-from measuring import GRADER, Cost, grade, measure, scratch
+from measuring import GRADER, Cost, grade, scratch
 
 _STANDARD = "import calendar, collections, datetime, heapq, itertools, math, re, statistics\n"
 _SWAPS: dict[type, tuple[type, ...]] = {
@@ -101,7 +102,7 @@ def _write_course(folder: Path, tasks: Sequence[Task], suites: Sequence[str]) ->
         entries = "".join(f"'{task.name}-generated': {task.generated},\n" for task in tasks)
         _write(rubric / "private.py", f"{imports}hidden_cases = {{\n{entries}}}")
     _write(rubric / "solution/work.py", _module(tasks, [task.reference for task in tasks]))
-    measure((*GRADER, "golden"), cwd=folder)
+    subprocess.run([*GRADER, "golden"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
 
 def verdicts(folder: Path, tasks: Sequence[Task], with_mutants: bool) -> list[Verdict]:
@@ -111,7 +112,10 @@ def verdicts(folder: Path, tasks: Sequence[Task], with_mutants: bool) -> list[Ve
     for number in range(max(map(len, solutions))):
         own = [each[number] if number < len(each) else each[0] for each in solutions]
         _write(folder / f"class/s{number}/work.py", _module(tasks, own))
-    _, out = grade(folder / "reference/tasks", folder / "class")
+    out = folder / "out"
+    subprocess.run(
+        [*GRADER, "grade", "tasks", "class", "--out", out], cwd=folder, check=True, stdout=subprocess.DEVNULL
+    )
     found = []
     for task, sources in zip(tasks, solutions, strict=True):
         for number, source in enumerate(sources):

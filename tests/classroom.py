@@ -48,7 +48,8 @@ def follow(page, tmp_path):
     """Write each of a page's files and run each of its commands. Return how the last one ended."""
     for language, text in re.findall(r"(?ms)^```(\w*)\n(.*?)^```", page):
         if language == "python":
-            write(tmp_path, {re.match(r"# (\S+\.py)\n", text)[1]: text})
+            if named := re.match(r"# (\S+\.py)\n", text):  # Any other block is a fragment.
+                write(tmp_path, {named[1]: text})
             continue
         for program, *arguments in (shlex.split(line, comments=True) for line in text.splitlines()):
             done = grader(*arguments, cwd=tmp_path)

@@ -58,8 +58,10 @@ def copy_of(name, folder):
 
 def public_findings(path):
     questions = json.loads(path.read_text("utf-8"))["questions"]
+    # A kit has no known mistakes, and so no hints.
     return {
-        each["id"]: [part["finding"] for part in each["findings"] if part["part"] == "public"] for each in questions
+        each["id"]: [{**part["finding"], "hint": ""} for part in each["findings"] if part["part"] == "public"]
+        for each in questions
     }
 
 

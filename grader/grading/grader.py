@@ -1,5 +1,6 @@
 """Grade one submission: observe it, judge each check, recognise known mistakes, and add up."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,9 +8,9 @@ from dataclasses import dataclass, field
 import msgspec
 
 from grader.checks import Check, Evidence, Finding
-from grader.execution import Observing, Run
+from grader.execution import MachineFault, Observing, Run
 from grader.finding import quoted
-from grader.intake import Submission
+from grader.intake import FileAmbiguous, FileMissing, Submission
 from grader.observation import Observation
 from grader.rubric import Assignment, Mistake, Question
 
@@ -79,6 +80,7 @@ class Grader:
         findings = self._judge(seen, evidence, postponed)
         while not seen.confirms(findings.runs_behind_losses()):
             findings = self._judge(seen, evidence, postponed)
+        self._run_notebooks(seen, postponed)
         mistakes = self._matcher.mistakes_in(evidence, findings.losses()) if hints else {}
         explainer = Explainer(evidence, seen.observed, public_findings=findings.of_public_checks(), mistakes=mistakes)
         findings.reword(explainer.explained)
@@ -89,6 +91,13 @@ class Grader:
         shown = {run: each for run, each in seen.observed.items() if not run.hidden and not run.generated}
         calls = {run: each for run, each in shown.items() if run.called_function}
         return GradedWork(result, seen.submission, public, calls)
+
+    def _run_notebooks(self, seen: Observer, postponed: Collection[Run]) -> None:
+        """Run the notebooks that no check has asked for, since the pages show their figures beside written answers."""
+        for run in self.assignment.runs:
+            if run.has_cells and not run.hidden and run not in postponed and not seen.submission.refusal:
+                with contextlib.suppress(FileMissing, FileAmbiguous, MachineFault):  # No mark depends on it.
+                    seen(run)
 
     def not_graded(self, student: str, error: Exception) -> GradedWork:
         """Return the result of a student on whose work the grader failed."""

@@ -123,7 +123,7 @@ def files_to_read(evidence: Evidence) -> tuple[str, ...]:
     return tuple(files[:MOST_FILES])
 
 
-def by_hand(evidence: Evidence, why: str = "The starter's function for this is not there.") -> Finding:
+def by_hand(evidence: Evidence, why: str = "No Python code for this was found.") -> Finding:
     """Leave a question to a person."""
     files = files_to_read(evidence)
     if not files:

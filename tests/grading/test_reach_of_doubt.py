@@ -27,7 +27,7 @@ STATISTICS = Small(
     {"stats.ipynb": NOTEBOOK},
     {
         "right": right(),
-        "builds-on-it": gets("mean=fail spread=review", WRONG_MEAN),
+        "builds-on-it": gets("mean=fail spread=review", WRONG_MEAN, WRONG_SPREAD),
         "does-not-use-it": gets("mean=fail spread=fail", WRONG_MEAN, WRONG_SPREAD, ("= mean(xs)", "= sum(xs) / 3")),
         "stop-elsewhere": gets("spread=fail", WRONG_SPREAD, ('"pass"', "\"open('mine.txt')\"")),
         "stop-in-what-it-uses": gets("spread=review", ("POWER = 2", "POWER = 4; POWER = int(open('mine.txt').read())")),
