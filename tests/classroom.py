@@ -3,8 +3,6 @@
 import csv
 import json
 import os
-import re
-import shlex
 import subprocess
 import sys
 import textwrap
@@ -42,19 +40,6 @@ def write(folder, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return folder
-
-
-def follow(page, tmp_path):
-    """Write each of a page's files and run each of its commands. Return how the last one ended."""
-    for language, text in re.findall(r"(?ms)^```(\w*)\n(.*?)^```", page):
-        if language == "python":
-            if named := re.match(r"# (\S+\.py)\n", text):  # Any other block is a fragment.
-                write(tmp_path, {named[1]: text})
-            continue
-        for program, *arguments in (shlex.split(line, comments=True) for line in text.splitlines()):
-            done = grader(*arguments, cwd=tmp_path)
-            assert (language, program, done.returncode) == ("sh", "grader", 0), done.stdout + done.stderr
-    return done
 
 
 def edited(text, *edits):

@@ -9,7 +9,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-pytest.register_assert_rewrite("classroom")
+pytest.register_assert_rewrite("classroom", "pages")
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ import sys
 import zipfile
 
 import pytest
-from classroom import ROOT, course, edited, grade, grader, write
+from classroom import course, edited, grade, grader
 from function_tasks import TASKS
 from generated_cases import verdicts
 from kits import all_bytes, released
@@ -217,17 +217,6 @@ def test_they_catch_what_a_careful_suite_catches_and_fail_no_right_solution(tmp_
     found = verdicts(tmp_path, tasks, with_mutants=False)
     assert sum(each.fails_written for each in found) >= 20
     assert [each for each in found if each.fails_generated == each.is_right] == []
-
-
-def test_the_page_does_as_it_says(tmp_path):
-    page = (ROOT / "docs/generated-cases.md").read_text("utf-8").partition("\n## What is assumed")[0]
-    write(tmp_path, {name: text for text, name in re.findall(r"(?ms)^```python\n(# (\S+\.py)\n.*?)^```", page)})
-    said = " ".join(grader("golden", "hw2", cwd=tmp_path).stdout.split())
-    for line in re.search(r"(?ms)^```text\n(.*?)^```", page)[1].splitlines()[1:]:
-        assert line.strip() in said
-    assert grader("grade", "hw2", "submissions", cwd=tmp_path).returncode == 0
-    result = json.loads((tmp_path / "graded/hw2/results/ada.json").read_text("utf-8"))
-    assert f"> {result['questions'][0]['messages'][0]}\n" in page
 
 
 @pytest.mark.parametrize("answer", ["round(bill * percent / 100, 2)", "f'${bill * percent / 100:.2f}'"])
