@@ -5,6 +5,8 @@ import io
 import json
 import re
 import tarfile
+import textwrap
+import warnings
 import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
@@ -12,6 +14,7 @@ from typing import Any, Literal
 
 _PAGE = "feedback.html"
 _TEXT_SUFFIXES = (".txt", ".md", ".py", ".m", ".r", ".rmd", ".jl", ".java", ".c", ".h", ".cpp", ".cs", ".js", ".tex")
+_PDF_COLUMNS, _PDF_LINES = 92, 64
 _UNSHOWN = ("head", "style", "script")
 _LINES = ("p", "li", "div", "tr", "br", "h4", "summary", "blockquote", "figure", "footer")
 _PARAGRAPHS = ("h1", "h2", "details", "section")
@@ -58,7 +61,7 @@ def _as_notebook(page: bytes) -> bytes:
     text = _text(parsed)
     fence = "```" + max(re.findall("`+", text), key=len, default="")
     cells: list[dict[str, object]] = [{"source": f"{fence}text\n{text}{fence}"}]
-    for image in parsed.find_all("img"):
+    for image in parsed.iter("img"):
         if picture := re.fullmatch(r"data:(?P<type>[\w/+]+);base64,(?P<data>.*)", image.get("src", "")):
             caption = " ".join(re.findall(r"\w+", image.get("alt", "")))
             attachments = {"figure": {picture["type"]: picture["data"]}}
@@ -67,10 +70,30 @@ def _as_notebook(page: bytes) -> bytes:
     return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1).encode()
 
 
-def _parse(page: bytes) -> Any:
-    from bs4 import BeautifulSoup
+def _as_pdf(page: bytes) -> bytes:
+    """Set the page's text on sheets of A4. matplotlib brings a font with Greek, Cyrillic and the signs of maths."""
+    from matplotlib.backends.backend_pdf import PdfPages
+    from matplotlib.figure import Figure
 
-    return BeautifulSoup(page.decode(), "html.parser")
+    lines = [
+        part
+        for line in _text(_parse(page)).splitlines()
+        for part in textwrap.wrap(line, _PDF_COLUMNS, subsequent_indent="  ") or [""]
+    ]
+    packed = io.BytesIO()
+    with PdfPages(packed) as sheets, warnings.catch_warnings(action="ignore"):  # Of each letter that the font lacks.
+        for start in range(0, len(lines), _PDF_LINES):
+            sheet = Figure(figsize=(8.27, 11.69))
+            text = "\n".join(lines[start : start + _PDF_LINES])
+            sheet.text(0.08, 0.95, text, family="DejaVu Sans Mono", size=9, va="top", parse_math=False)
+            sheets.savefig(sheet)
+    return packed.getvalue()
+
+
+def _parse(page: bytes) -> Any:
+    from lxml import etree
+
+    return etree.fromstring(page, etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True))
 
 
 def _text(parsed: Any) -> str:
@@ -93,39 +116,42 @@ def _text(parsed: Any) -> str:
 
 def _pieces(element: Any) -> Iterator[tuple[str, str]]:
     """Yield the "words" and the "preformatted" text in an element, and each start of a "line" or "paragraph"."""
-    from bs4.element import PreformattedString
+    tag = element.tag
+    if tag in _UNSHOWN or element.get("aria-hidden") == "true":
+        return
+    if tag == "pre":
+        yield "preformatted", _preformatted(element)
+    elif tag == "math" and (source := element.findtext(".//annotation")):  # Its letters alone would turn x² into x2.
+        yield "words", f"${source}$"
+    elif tag == "img":
+        yield "words", f"[{element.get('alt', 'A figure')}] "
+    elif tag in _LINES or tag in _PARAGRAPHS:
+        yield ("paragraph" if tag in _PARAGRAPHS or "id" in element.attrib else "line"), ""
+        yield from _pieces_inside(element)
+        yield "line", ""
+    else:
+        yield from _pieces_inside(element)
+        if tag in ("span", "td", "th"):  # The style sheet keeps them apart.
+            yield "words", " "
 
-    for child in element.children:
-        if isinstance(child, PreformattedString):  # A comment, or the doctype.
-            continue
-        if isinstance(child, str):
-            yield "words", child
-        elif child.name in _UNSHOWN or child.get("aria-hidden") == "true":
-            continue
-        elif child.name == "pre":
-            yield "preformatted", _preformatted(child)
-        elif child.name == "math" and child.annotation:  # Its letters alone would turn x² into x2.
-            yield "words", f"${child.annotation.get_text()}$"
-        elif child.name == "img":
-            yield "words", f"[{child.get('alt', 'A figure')}] "
-        elif child.name in _LINES or child.name in _PARAGRAPHS:
-            starts_paragraph = child.name in _PARAGRAPHS or child.has_attr("id")
-            yield ("paragraph" if starts_paragraph else "line"), ""
-            yield from _pieces(child)
-            yield "line", ""
-        else:
-            yield from _pieces(child)
-            if child.name in ("span", "td", "th"):  # The style sheet keeps them apart.
-                yield "words", " "
+
+def _pieces_inside(element: Any) -> Iterator[tuple[str, str]]:
+    if element.text:
+        yield "words", element.text
+    for child in element:
+        yield from _pieces(child)
+        if child.tail:
+            yield "words", child.tail
 
 
 def _preformatted(element: Any) -> str:
     """Return the text of a `pre`. In an excerpt of code, only the style sheet parts the lines and their numbers."""
     lines = []
-    for line in element.find_all(class_="line"):
-        number, _, code = line.get_text("\0").partition("\0")
-        lines.append(f"{number:>6}  {code}".replace("\0", ""))
-    return "\n".join(lines) or str(element.get_text())
+    for line in element.iterfind(".//*[@class]"):
+        if "line" in line.get("class").split():
+            number, *code = list(line.itertext()) or [""]
+            lines.append(f"{number:>6}  {''.join(code)}")
+    return "\n".join(lines) or "".join(element.itertext())
 
 
 FORMS: dict[str, Callable[[bytes], bytes]] = {
@@ -135,5 +161,6 @@ FORMS: dict[str, Callable[[bytes], bytes]] = {
     ".tar": functools.partial(_as_tar, "w"),
     ".ipynb": _as_notebook,
     ".txt": _as_text,
+    ".pdf": _as_pdf,
 }
 """By suffix, what makes a file of a page. Those that keep most of it come first."""

@@ -5,6 +5,7 @@ import json
 import shutil
 import zipfile
 
+import pypdf
 import pytest
 from classroom import Graded, course, edited, grader, write
 from downloads import blackboard, gradescope, zipped
@@ -248,6 +249,14 @@ def test_canvas_gets_feedback_that_opens_under_the_name_of_the_upload(tmp_path, 
     assert b"<" not in text
     assert zipfile.ZipFile(io.BytesIO(inner)).read("feedback.html").decode() == found.page("b_2")
     assert "6 of 10" in json.loads(notebook)["cells"][0]["source"]
+
+
+def test_canvas_gets_a_pdf_for_an_upload_that_is_only_a_pdf(tmp_path, assignment):
+    graded(tmp_path, assignment, {"a_1_101_main.py": WRONG, "zoë_2_102_Übung.pdf": ""})
+    assert grader("export", "out", cwd=tmp_path).returncode == 0
+    with zipfile.ZipFile(tmp_path / "out/upload/feedback.zip") as archive:
+        pdf = pypdf.PdfReader(io.BytesIO(archive.read("zoë_2_102_feedback.pdf")))
+    assert "The files are: Übung.pdf" in pdf.pages[0].extract_text()
 
 
 def test_an_existing_grade_is_changed_only_on_request_and_an_excuse_never(work):
