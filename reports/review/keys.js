@@ -26,6 +26,7 @@ const ALONE = {
 };
 
 let burst = null;
+let lastAlone = null; // The last key, if it was a command of ALONE, with its time and how much there was to undo before.
 
 function continueBurst(time) {
   const place = [state.shown?.question, state.shown?.student];
@@ -43,7 +44,24 @@ function endBurst({ cancel = false } = {}) {
   if (!waiting) return;
   clearTimeout(waiting.timer);
   document.body.classList.remove("deciding");
-  if (!cancel) ALONE[waiting.key]();
+  if (cancel) return;
+  lastAlone = { key: waiting.key, time: performance.now(), actions: undoable.length, done: ALONE[waiting.key]() };
+}
+
+// Says whether this key shows that the "f" or "x" before it was the start of a word that is typed slowly.
+function continuesSlowWord(key, time) {
+  if (!lastAlone || lastAlone.key === "z" || time - lastAlone.time > Number(settings.slowMs)) return false;
+  const isCommand = key in ALONE || key in LEAVING || key in LOOKING || key in DRAFTING || commentFor(key);
+  return "aiou".includes(key) || (/\p{L}/u.test(key) && !isCommand);
+}
+
+// Undoes what the first letter of such a word did, and puts the letters in the box for points.
+async function takeBackSlowWord(first, key) {
+  await first.done;
+  if (undoable.length <= first.actions) return;
+  await undo();
+  if (undoable.length > first.actions) return; // The page says why it could not be undone.
+  putInPointsBox(draft(), first.key + key);
 }
 
 const commentFor = (key) => state.shown?.comments[COMMENT_KEYS.indexOf(key)];
@@ -60,7 +78,11 @@ function makesWord(key) {
 function takeAsText(key) {
   const { before, start, keys } = burst;
   endBurst({ cancel: true });
-  setDraft({ ...before, text: start + keys + key });
+  putInPointsBox(before, start + keys + key);
+}
+
+function putInPointsBox(before, text) {
+  setDraft({ ...before, text });
   $("points").focus();
   $("points").setSelectionRange($("points").value.length, $("points").value.length);
   checkPoints();
@@ -75,6 +97,9 @@ function typeDigit(key) {
 
 // A key that would type a character, outside any text box.
 function pressCharacter(key, time) {
+  const first = continuesSlowWord(key, time) && lastAlone;
+  lastAlone = null;
+  if (first) return takeBackSlowWord(first, key);
   continueBurst(time);
   const isWord = makesWord(key);
   const harmless = key in LOOKING || key in LEAVING || key === "z" || (DIGIT.test(key) && form.typingNumber && !busy());
@@ -109,7 +134,7 @@ function pressEnter(event) {
   else if (target === $("find")) $("find").value.trim() && $("groups").querySelector("button")?.click();
   else if (burst?.waiting) endBurst();
   else if (mayMark(event.timeStamp)) act(saveAndGoOn);
-  burst = null;
+  burst = lastAlone = null;
 }
 
 // Esc leaves a box for words, and otherwise drops the draft.
@@ -140,6 +165,9 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   if (!event.repeat || key === "j" || key === "k") pressCharacter(key, event.timeStamp);
 });
-addEventListener("pointerdown", () => endBurst({ cancel: true }));
+addEventListener("pointerdown", () => {
+  endBurst({ cancel: true });
+  lastAlone = null;
+});
 $("help").addEventListener("click", () => $("keys").showModal());
 $("keys").addEventListener("close", focusAnswer);

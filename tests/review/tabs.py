@@ -45,7 +45,7 @@ class Tab:
     def begin(self, **timing):
         self.js(_WATCH_ERRORS)
         self.settle()
-        self.timing(**{"readMs": 0, "pauseMs": 1, "pollMs": 0} | timing)
+        self.timing(**{"readMs": 0, "pauseMs": 1, "slowMs": 0, "pollMs": 0} | timing)
         return self
 
     def timing(self, **milliseconds):

@@ -65,6 +65,15 @@ def test_text_is_text(tabs, seminar, store):
     assert seminar.decisions() == saved
 
 
+def test_a_word_that_is_typed_slowly_leaves_no_mark(tabs, seminar):
+    [tab] = tabs(0, slowMs=LONG)
+    tab.press(*"four", "Enter")
+    assert "“four” is not a number" in tab["#problem"]
+    assert not seminar.points()
+    tab.press("Escape", "f", "2", "Enter")
+    assert sorted(set(seminar.points().values())) == [2, 5]
+
+
 def test_a_note_is_for_one_student(tabs, seminar):
     [tab] = tabs(0)
     tab.click("#together")
