@@ -32,7 +32,7 @@ def may_depend_on_chance(assignment: Assignment, reference: Callable[[Run], Obse
 
 
 def clock_readings(assignment: Assignment) -> list[str]:
-    """List where the reference reads the clock. A second run cannot show this: the date is the same a moment later."""
+    """List where the reference reads the clock."""
     return _uses_of(assignment, _CLOCKS)
 
 

@@ -8,7 +8,7 @@ from grader.execution import MachineFault, Observing
 from grader.finding import Cause, Finding
 from grader.rubric import RubricError
 
-from .chance import may_depend_on_chance
+from .chance import clock_readings, may_depend_on_chance
 from .grader import GradedWork, Grader
 from .judging import reason_for_error
 from .result import Mark, Result
@@ -16,9 +16,13 @@ from .result import Mark, Result
 # Two words in a set keep their order under every second seed, so one other seed is not enough.
 _SEEDS = range(1, 4)
 CHANCE_ADVICE = "Look for unseeded random numbers, the order of a set, or the clock."
+_DATE_ADVICE = (
+    " If it depends on today's date, make the date an argument, or check what stays the same, as"
+    ' `Code("import datetime; age(2001) - datetime.date.today().year")` does.'
+)
 
 Reseeded = Callable[[int], AbstractContextManager[Observing]]
-"""Opens an executor in which hashes and unseeded generators start from another seed."""
+"""Opens an executor in which hashes and unseeded generators start from another seed, on another date."""
 
 
 def vet(grader: Grader, reseeded: Reseeded) -> GradedWork:
@@ -37,7 +41,8 @@ def vet(grader: Grader, reseeded: Reseeded) -> GradedWork:
             raise RubricError(
                 f"{places[changed.id]}: the reference solution's answer to {changed.id} depends on chance, so right "
                 f"work would fail. {CHANCE_ADVICE} Set a seed and tell students which, sort, or allow for the "
-                f"difference in the check. Run again, it gets: {changed.reasons}"
+                f"difference in the check.{_DATE_ADVICE if clock_readings(grader.assignment) else ''} "
+                f"Run again, it gets: {changed.reasons}"
             )
     return work
 

@@ -4,7 +4,7 @@ import importlib
 import sys
 from types import ModuleType
 
-from . import files, imports, interpreter, pytorch, screen, seeds, submodules
+from . import clock, files, imports, interpreter, pytorch, screen, seeds, submodules
 from .recorders import figures, pandas_changes, watch
 from .shortcuts import blank_pictures, preload
 
@@ -22,6 +22,7 @@ def prepare(names: list[str], watched: list[str], warm: bool) -> None:
     preload.load(names)
     interpreter.install()
     seeds.install()
+    clock.install()
     screen.install()
     pytorch.install()
     figures.install()

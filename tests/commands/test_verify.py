@@ -50,8 +50,8 @@ def test_an_answer_that_changes_by_the_moment_fails(tmp_path):
     assert any(line.startswith("FAIL reference is not deterministic") for line in lines)
 
 
-def test_the_date_is_noted_but_seeded_numbers_are_not(tmp_path):
-    solution = SOLUTION.format("date.today().year + random.Random(1).random()")
+def test_a_reading_of_the_date_is_noted_but_seeded_numbers_are_not(tmp_path):
+    solution = SOLUTION.format("(date.today().year > 2000) + random.Random(1).random()")
     status, (clock,) = verified(tmp_path, solution)
     assert status == 0
     assert re.match(r"note reference reads the clock .*`datetime.date.today` at line 4", clock)
