@@ -32,6 +32,10 @@ class Series(Plain, frozen=True):
     """The edges of its bins, if it is a histogram or its bars touch."""
     counted: tuple[float, ...] = ()
     """A detail: the values that a histogram was made of, in rising order, if they are known."""
+    steps: Literal["", "pre", "mid", "post"] = ""
+    """A detail: where a line that is drawn as steps changes its level, as the `where` of `plt.step` says it."""
+    colours: tuple[int, ...] = ()
+    """A detail: the colour of each point as 0xRRGGBB, or one colour for all."""
 
     def __post_init__(self) -> None:
         if len(self.x) != len(self.y) or any(index >= len(self.x) for index in self.marked):

@@ -186,10 +186,11 @@ CROPS = Small(
             (BOXES, f"{SNS}sns.boxplot({FRAME}, x='value', y='variable', order=names[::-1], whis=3)"),
             (SCATTER, f"sns.scatterplot({FRAME}, x='h', y='value', hue='variable')"),
         ),
-        "pandas": right(
-            (BOXES, PD + "pd.DataFrame(groups).boxplot(notch=True)"), (SCATTER, f"{FRAME}.plot.scatter('h', 'value')")
+        "pandas": right((BOXES, PD + "pd.DataFrame(groups).boxplot(notch=True)")),
+        "one-colour": gets("scatter=review", (SCATTER, f"{PD}{FRAME}.plot.scatter('h', 'value')"), says="colours"),
+        "point-by-point": right(
+            (SCATTER, "for n, c in zip(names, 'rgb'):\n for p in zip(height[n], groups[n]): plt.plot(*p, c + '.')")
         ),
-        "point-by-point": right((SCATTER, "for n in names:\n for p in zip(height[n], groups[n]): plt.plot(*p, 'k.')")),
         "no-markers": gets(
             "scatter=fail", (SCATTER, "for n in names:\n for p in zip(height[n], groups[n]): plt.plot(*p)")
         ),

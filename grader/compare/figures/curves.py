@@ -11,6 +11,7 @@ from . import positions
 from .drawings import Drawing, coordinates, is_guide, joined, lies_within
 from .match import Match, Outcome, swapped_legend, undecided, wrong
 from .resampled import doubles_back, resampled
+from .staircases import is_same_staircase
 
 # With more points, a shift by one cannot be seen.
 _FEW = 20
@@ -59,6 +60,8 @@ def _compare(drawing: Drawing, wanted: Drawing, is_fit: bool) -> Match | Finding
         outcome = _compare_points(drawing.without_zeros(), wanted.without_zeros())
     if outcome:
         return outcome
+    if is_same_staircase(drawing, wanted):
+        return Match(drawing.axes, wanted.points)
     share = resampled(drawing, wanted, is_fit)
     if share == "most":
         return undecided("The curve is right, but is drawn over a shorter range than the solution's.")

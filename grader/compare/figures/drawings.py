@@ -7,6 +7,7 @@ from functools import cached_property
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from grader.compare.numbers import UNROUNDED, Array, agree, equal
 from grader.observation import Axes, Axis, Series
@@ -189,13 +190,16 @@ def _strands(pieces: Sequence[Drawing]) -> list[list[Drawing]]:
 
 def lies_within(part: Drawing, whole: Drawing) -> bool:
     """Tell whether each of its points is one of the other's."""
-    if not len(whole.x):
-        return False
+    return len(whole.x) > 0 and bool((index_in(whole, part.x, part.y) >= 0).all())
+
+
+def index_in(whole: Drawing, x: Array, y: Array) -> NDArray[np.intp]:
+    """Return where each of these points stands among those of a drawing that has some, or -1."""
     # Sorted along a slanted direction, equal points are neighbours even where many share an x.
     slant = np.pi * (np.ptp(whole.x) or 1) / (np.ptp(whole.y) or 1)
     keys = whole.x + slant * whole.y
     order = np.argsort(keys)
-    after = np.searchsorted(keys[order], part.x + slant * part.y)
+    after = np.searchsorted(keys[order], x + slant * y)
     nearest = order[np.clip([after - 1, after], 0, len(order) - 1)]
-    same = agree(part.x, whole.x[nearest], UNROUNDED) & agree(part.y, whole.y[nearest], UNROUNDED)
-    return bool(same.any(axis=0).all())
+    same = agree(x, whole.x[nearest], UNROUNDED) & agree(y, whole.y[nearest], UNROUNDED)
+    return np.select(list(same), list(nearest), default=-1)

@@ -9,6 +9,7 @@ from grader.observation import Axes
 
 from .axis_labels import label_faults
 from .boxes import box_points, find_box, find_pie
+from .colours import colour_doubt
 from .curves import find_curve, shows_same_data
 from .differences import explain_missing
 from .drawings import Drawing, drawings_in, is_guide, joined_bars, pieced_together
@@ -125,6 +126,8 @@ class _Search:
         for drawing in wanted:
             if id(drawing.series) not in histograms:
                 yield self._find_drawing(drawing, wanted, rebinned), drawing.points
+        if doubt := colour_doubt(wanted, self._panels):
+            yield doubt, None
 
     def _find_drawing(self, wanted: Drawing, beside: list[Drawing], rebinned: list[tuple[Bins, Bins]]) -> Outcome:
         if rebinned and wanted.kind == "line" and not wanted.level and not wanted.turned:

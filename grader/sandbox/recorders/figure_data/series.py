@@ -16,6 +16,7 @@ _MOST_OUTLINES = 10
 # In points. Anything finer leaves no mark on a pixel.
 _THINNEST = 0.02
 _FAINTEST_LINE = 0.02
+_STEPS = {"steps": "pre", "steps-pre": "pre", "steps-mid": "mid", "steps-post": "post"}
 
 
 def read_series(axes: Any) -> Iterator[Read]:
@@ -58,6 +59,9 @@ def _lines(axes: Any, background: Background) -> Iterator[Read]:
         if line.get_transform() is not axes.transData:
             kind = "guide"
         series = {**_tagged(line), "kind": kind, "x": x, "y": y, "marked": markers, "label": str(line.get_label())}
+        if are_details_wanted():
+            series["steps"] = _STEPS.get(line.get_drawstyle(), "")
+            series["colours"] = _packed(line.get_markerfacecolor()) if markers else []
         if id(line) in caps:
             series["decoration"] = True
         yield series, bool(colours) and background.shows([line], *colours, alpha=line.get_alpha())
@@ -95,7 +99,10 @@ def _collections(axes: Any, background: Background) -> Iterator[Read]:
                 continue
             x, y = np.ma.filled(np.ma.asarray(collection.get_offsets(), float), np.nan).T
             markers = list(range(min(len(x), MOST_POINTS)))
-            yield {**_tagged(collection), "kind": "points", "x": x, "y": y, "marked": markers}, can_be_seen
+            series = {**_tagged(collection), "kind": "points", "x": x, "y": y, "marked": markers}
+            if are_details_wanted():
+                series["colours"] = _colours_of_points(collection)
+            yield series, can_be_seen
             continue
         if isinstance(collection, LineCollection):  # Stems from a base line, error bars, or a curve in pieces.
             pieces = [piece for piece in collection.get_segments() if len(piece)]
@@ -111,6 +118,20 @@ def _collections(axes: Any, background: Background) -> Iterator[Read]:
             if collection.get_transform() is not axes.transData:
                 series["decoration"] = True
             yield series, can_be_seen
+
+
+def _colours_of_points(collection: Any) -> list[int]:
+    if collection.get_array() is not None:
+        return _packed(collection.to_rgba(collection.get_array()))
+    return _packed(collection.get_facecolor()) or _packed(collection.get_edgecolor())
+
+
+def _packed(colours: Any) -> list[int]:
+    """Return one colour or many, each as 0xRRGGBB."""
+    from matplotlib.colors import to_rgba_array
+
+    channels = (to_rgba_array(colours)[:MOST_POINTS, :3] * 255).round().astype(int)
+    return list((channels @ [0x10000, 0x100, 1]).tolist())
 
 
 def _bars(axes: Any, background: Background) -> Iterator[Read]:
