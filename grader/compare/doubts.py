@@ -9,11 +9,16 @@ class Doubt(StrEnum):
     """Why a difference is neither surely right nor surely wrong."""
 
     TINY_VALUES = "tiny values"
+    ROUNDED_TO_ZERO = "rounded to zero"
+    WHOLE_UNITS = "whole units"
+    SINGLE_PRECISION = "single precision"
     ROW_ORDER = "row order"
     TIED_ROWS = "tied rows"
     ROW_LABELS = "row labels"
     LABELS_AS_COLUMNS = "labels as columns"
+    FORM_OF_LABELS = "form of labels"
     ITEM_ORDER = "item order"
+    QUOTES = "quotes"
     DRAWING = "drawing"
 
     def finding(self, message: str) -> Finding:
@@ -35,6 +40,21 @@ _WORDING = {
         "the answer is near 0. Give `tolerance=Tolerance(absolute=0)` if its size matters, "
         "or `Tolerance(absolute=1e-8)` if it means 0",
     ),
+    Doubt.ROUNDED_TO_ZERO: (
+        "the small entries may be rounded to 0, or may be wrong",
+        "small entries are 0 beside a large one. Give `tolerance=Tolerance(digits=4)` to accept that as a rounding, "
+        "or `Tolerance(digits=17)` to accept no rounding",
+    ),
+    Doubt.WHOLE_UNITS: (
+        "a large number agrees to six digits but is off by a whole unit or more",
+        "a large number is off by under a millionth, but by whole units. Give `tolerance=Tolerance(relative=1e-6)` "
+        "if that is near enough, or `Tolerance(relative=1e-12)` if units count, as in a timestamp",
+    ),
+    Doubt.SINGLE_PRECISION: (
+        "the difference may be the rounding error of `float32`",
+        "a printed number differs as one in `float32` would. Give `tolerance=Tolerance(relative=1e-4)` if that is "
+        "near enough, or `Tolerance(relative=1e-6)` if not",
+    ),
     Doubt.ROW_ORDER: (
         "only the order of the rows differs",
         "only the order of rows differs. Give `any_order=True` if it is free, or `any_order=False` if it counts",
@@ -51,6 +71,15 @@ _WORDING = {
     Doubt.LABELS_AS_COLUMNS: (
         "one table has as a column what the other has as the labels of its rows",
         "labels stand in a column, or the reverse. Give `same_types=True` if that is wrong, or add an `Alternative`",
+    ),
+    Doubt.FORM_OF_LABELS: (
+        "the cells are right but their labels are written in another way",
+        "the labels have another form, as a month has as a date or a number. Give `same_types=True` if that is "
+        "wrong, or add an `Alternative`",
+    ),
+    Doubt.QUOTES: (
+        "only the quotation marks differ",
+        "single quotation marks stand for double ones. If JSON is asked for, read `seen.stdout` in your own check",
     ),
     Doubt.ITEM_ORDER: (
         "only the order of the items in braces differs",

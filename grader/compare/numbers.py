@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .doubts import Doubt
-from .rounding import Array, Mask, are_roundings
-from .tolerance import ALL_DIGITS, DEFAULT, DOUBLE, EXACT, HALF, SINGLE, UNROUNDED, Precision, Tolerance
+from .rounding import Array, Mask, are_roundings, lost_to_zero
+from .tolerance import ALL_DIGITS, DEFAULT, DEFAULT_DIGITS, DOUBLE, EXACT, HALF, SINGLE, UNROUNDED, Precision, Tolerance
 
 __all__ = [
     "DEFAULT",
@@ -37,6 +37,8 @@ _SAMPLE = 50
 _UNDER_ONE = 0.25
 # Above this, a float has so few decimals that it may end at a whole cent by chance.
 _LARGEST_IN_CENTS = 1e10
+# The share by which a long calculation in another order may move its result.
+_REORDERING = 1e-10
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ class Verdicts:
 
     right: Mask
     doubtful: Mask
+    doubt: Doubt = Doubt.TINY_VALUES
+    """Why the doubtful entries are."""
 
     @property
     def wrong(self) -> Mask:
@@ -88,7 +92,7 @@ class Verdicts:
 
 
 def equal(seen: ArrayLike, expected: ArrayLike, tolerance: Tolerance = DEFAULT, context: Context = NO_CONTEXT) -> bool:
-    """Return whether the two have one shape, and every entry is surely right."""
+    """Return whether the two have one shape, and every entry agrees."""
     own, wanted = np.asarray(seen), np.asarray(expected)
     if not tolerance.oriented:
         own, wanted, context = own.squeeze(), wanted.squeeze(), _squeezed(context)
@@ -96,8 +100,12 @@ def equal(seen: ArrayLike, expected: ArrayLike, tolerance: Tolerance = DEFAULT, 
 
 
 def agree(seen: ArrayLike, expected: ArrayLike, tolerance: Tolerance = DEFAULT, context: Context = NO_CONTEXT) -> Mask:
-    """Return which entries are surely right. The two are broadcast against each other."""
-    return judge(seen, expected, tolerance, context).right
+    """Return which entries are within the tolerance, or a rounding. The two are broadcast against each other.
+
+    This is for callers that cannot ask a person. `judge` doubts some of these entries.
+    """
+    verdicts = judge(seen, expected, tolerance, context)
+    return verdicts.right if verdicts.doubt == Doubt.TINY_VALUES else ~verdicts.wrong
 
 
 def judge(seen: ArrayLike, expected: ArrayLike, tolerance: Tolerance, context: Context = NO_CONTEXT) -> Verdicts:
@@ -109,7 +117,7 @@ def judge(seen: ArrayLike, expected: ArrayLike, tolerance: Tolerance, context: C
         if own.dtype == wanted.dtype != object and (identical := np.asarray(own == wanted)).all():
             return Verdicts(identical, ~identical)
         verdicts = _judge(_Numbers(own), _Numbers(wanted), tolerance, context)
-    return Verdicts(verdicts.right.reshape(wanted.shape), verdicts.doubtful.reshape(wanted.shape))
+    return Verdicts(verdicts.right.reshape(wanted.shape), verdicts.doubtful.reshape(wanted.shape), verdicts.doubt)
 
 
 class _Numbers:
@@ -173,13 +181,29 @@ def _judge(seen: _Numbers, expected: _Numbers, tolerance: Tolerance, context: Co
         exact = counts | _are_whole_cents(own, wanted)
     allowed = np.maximum(np.where(exact, noise, relative * np.abs(wanted)), floor) + context.slack
     right = (own == wanted) | (np.isnan(own) & np.isnan(wanted)) | (finite & (np.abs(own - wanted) <= allowed))
+    near = right.copy()
     if not (right | counts).all() and tolerance.fewest_digits < ALL_DIGITS:
         right |= ~counts & _rounded(seen, expected, allowed, tolerance, precision, context)
     _correct_exact_entries(right, seen, expected, tolerance, context)
-    doubtful = np.zeros_like(right)
     if tolerance.absolute is None and _size(wanted) <= precision.floor:
-        doubtful = ~right & finite & (np.abs(own) <= precision.floor) & (np.abs(own - wanted) > allowed)
-    return Verdicts(right, doubtful)
+        tiny = ~right & finite & (np.abs(own) <= precision.floor) & (np.abs(own - wanted) > allowed)
+        return Verdicts(right, tiny, Doubt.TINY_VALUES)
+    if tolerance.digits is None and (lost := lost_to_zero(own, wanted, right & ~near, DEFAULT_DIGITS)).any():
+        return Verdicts(right & ~lost, lost, Doubt.ROUNDED_TO_ZERO)
+    if tolerance.relative is None and precision == DOUBLE:
+        off = near & _off_by_units(seen, expected, floor, tolerance, context)
+        return Verdicts(right & ~off, off, Doubt.WHOLE_UNITS)
+    return Verdicts(right, np.zeros_like(right))
+
+
+def _off_by_units(seen: _Numbers, expected: _Numbers, floor: float, tolerance: Tolerance, context: Context) -> Mask:
+    """Return which entries differ by 1 or more, and by no rounding. A millionth of a timestamp is half an hour."""
+    size = np.abs(expected.values)
+    difference = np.abs(seen.values - expected.values) - context.slack
+    off = (difference >= 1) & (difference > np.maximum(floor, _REORDERING * size)) & (size < 1 / DOUBLE.epsilon)
+    if off.any() and tolerance.fewest_digits < ALL_DIGITS:
+        off &= ~_rounded(seen, expected, _REORDERING * size, tolerance, DOUBLE, context)
+    return np.asarray(off)
 
 
 def _size(values: NDArray[Any]) -> float:
@@ -292,7 +316,7 @@ def compare(
     have, want = spell_pair(own.flat[index], wanted.flat[index])
     message = f"{_position(index, wanted.shape)}: you have {have}; expected {want}."
     if verdicts.doubtful.flat[index]:
-        return Difference(message, index=index, doubt=Doubt.TINY_VALUES)
+        return Difference(message, index=index, doubt=verdicts.doubt)
     if advice := rounding_advice(own, wanted, tolerance):
         return Difference(f"{message} It seems {advice}.", f"it is {advice}", index)
     return Difference(message + _tally(int(verdicts.right.sum()), wanted.size), index=index)

@@ -3,6 +3,8 @@
 A *place* is the power of ten that a number is rounded to: -2 for two decimals.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -32,6 +34,19 @@ def are_roundings(rounded: Array, full: Array, *, digits: int, error: Array, pre
         place = _common_place(rounded[finite], coarsest.max(), precision)
         accepted |= finite & (excess <= 0.5 * 10.0**place)
     return accepted
+
+
+def lost_to_zero(rounded: NDArray[Any], full: NDArray[Any], changed: Mask, digits: int) -> Mask:
+    """Return the entries that a rounding made 0, if there is too little to tell that from leaving them out.
+
+    `changed` is where the two differ by a rounding. There is enough if as many other entries show one, or if the
+    zeros stand for what `digits` decimals would not show of an answer under 10.
+    """
+    zeros = changed & (rounded == 0)
+    is_shown = zeros.sum() <= (changed & ~zeros).sum()
+    sizes = np.abs(full[np.isfinite(full)])
+    is_negligible = sizes.max(initial=0) < 10 and (np.abs(full[zeros]) <= 0.5 * 10.0**-digits).all()
+    return np.asarray(zeros & (not is_shown and not is_negligible))
 
 
 def _each_rounded(rounded: Array, excess: Array, coarsest: Array, precision: Precision, whole: bool) -> Mask:

@@ -114,6 +114,30 @@ def with_labels_as_columns(table: Table, names: list[Any]) -> Table | None:
     return Table([*map(vector_of, levels), *table.columns], renamed, length=table.length)
 
 
+def with_labels_of(seen: Table, expected: Table) -> Table | None:
+    """Return the student's table under the expected labels, for the rows or columns whose own are of another form.
+
+    A month may be a date, a number or a name, and `pivot_table` may add a level to its columns. Else None.
+    """
+    relabelled = seen
+    if _are_other_forms(seen.labels, expected.labels):
+        relabelled = replace(relabelled, labels=expected.labels)
+    if _are_other_forms(seen.names, expected.names):
+        relabelled = replace(relabelled, names=expected.names)
+    return None if relabelled is seen else relabelled
+
+
+def _are_other_forms(own: list[Any] | None, wanted: list[Any] | None) -> bool:
+    if not own or not wanted or len(own) != len(wanted) or is_numbered(own):
+        return False
+    return set(map(_form, own)).isdisjoint(map(_form, wanted))
+
+
+def _form(label: Any) -> tuple[Kind, bool]:
+    """Return a label's kind, and whether it is a word. A period and an interval are text, but no words."""
+    return kind_of(label), isinstance(label, str) and label[:1].isalpha()
+
+
 def take_rows(table: Table, positions: list[int]) -> Table:
     """Return these rows of a table, in this order."""
     labels, chosen = labels_of(table), np.array(positions, dtype=int)

@@ -19,7 +19,7 @@ from .numbers import Context, Verdicts, judge
 from .pairing import Pairing, pair_up
 from .row_labels import Given, Meaning, has_plain_integers, is_numbered, meaning_of_index
 from .table_excerpts import Marks, excerpt
-from .table_forms import labels_of, take_rows, with_labels_as_columns
+from .table_forms import labels_of, take_rows, with_labels_as_columns, with_labels_of
 from .tolerance import Tolerance
 
 _MOST_MARKS = 200
@@ -63,6 +63,11 @@ class TableComparer:
             return unlabelled
         if not self.values.same_types and self._differ_by_reset_index(seen, expected):
             return replace(mismatch, doubt=Doubt.LABELS_AS_COLUMNS)
+        if not self.values.same_types and (relabelled := with_labels_of(seen, expected)):
+            keeps_labels = meaning == Meaning.LABELS and relabelled.labels is seen.labels
+            remaining = self._compare(relabelled, expected, labelled=keeps_labels)
+            if remaining is None or remaining.doubt:
+                return replace(mismatch, doubt=Doubt.FORM_OF_LABELS)
         return mismatch
 
     def _compare(self, seen: Table, expected: Table, labelled: bool) -> Mismatch | None:
@@ -199,10 +204,13 @@ class _Tables:
         seen = take_rows(self._seen, rows)
         right = np.zeros((len(rows), len(self._columns)), dtype=bool)
         doubtful = np.zeros_like(right)
+        doubt = Doubt.TINY_VALUES
         for column, own in enumerate(self._columns):
             verdicts = self._judge_column(seen.columns[own], self._expected.columns[column])
             right[:, column], doubtful[:, column] = verdicts.right, verdicts.doubtful
-        return _Cells(rows, Verdicts(right, doubtful))
+            if verdicts.doubtful.any():
+                doubt = verdicts.doubt
+        return _Cells(rows, Verdicts(right, doubtful, doubt))
 
     def _judge_column(self, seen: NDArray[Any], expected: NDArray[Any]) -> Verdicts:
         if seen.dtype == expected.dtype != object and (identical := seen == expected).all():
@@ -213,7 +221,9 @@ class _Tables:
             return judge(own, wanted, self._values.tolerance, self._values.context)
         found = [self._values.part(*pair) for pair in zip(as_list(seen), as_list(expected), strict=True)]
         right = np.array([mismatch is None for mismatch in found], dtype=bool)
-        return Verdicts(right, np.array([bool(mismatch and mismatch.doubt) for mismatch in found], dtype=bool))
+        doubts = [mismatch.doubt if mismatch else None for mismatch in found]
+        doubtful = np.array([doubt is not None for doubt in doubts], dtype=bool)
+        return Verdicts(right, doubtful, next(filter(None, doubts), Doubt.TINY_VALUES))
 
     def _of_cells(self, cells: _Cells) -> Mismatch | None:
         verdicts = cells.verdicts
@@ -230,7 +240,7 @@ class _Tables:
         message += alone.message if alone and not alone.steps else f": you have {code(have)}; expected {code(want)}."
         if len(places) > 1:
             message += f" {differing.sum()} of the {differing.size} cells differ."
-        doubt = None if is_sure else Doubt.TINY_VALUES
+        doubt = None if is_sure else verdicts.doubt
         return self._report(message, "a cell of the table is wrong", Marks(own_places), Marks(places), doubt)
 
     def _of_labels(self, pairing: Pairing) -> Mismatch:

@@ -23,7 +23,7 @@ from .number_tokens import (
     written_digits,
 )
 from .numbers import Context, Difference, compare
-from .tolerance import Tolerance
+from .tolerance import ALL_DIGITS, SINGLE, Tolerance
 
 Tokens = NDArray[Any]
 """An array of numbers as they are written."""
@@ -37,10 +37,13 @@ _GROUPED = re.compile(f"{GROUPED_DECIMAL}|{GROUPED_WHOLE}")
 _PADDED = re.compile(r"[-+−]?0[0-9]+")
 # These signs part words by themselves, so a space beside one changes nothing.
 _WORD = re.compile(r"[,:;=()\[\]{}]|[^\s,:;=()\[\]{}]+")
+_DOUBLE_QUOTED = re.compile(r"""([\[({,:] ?)"([^"']*)"(?= ?[\])},:])""")
 _ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]{6,16}(?=>)")
 _INK = re.compile(r"[*#@/\\^█]")
 # `%g` and pandas keep six digits, whether or not anybody chose to round.
 _USUAL_DIGITS = 6
+# A `float32` is printed with seven to nine digits.
+_SINGLE_DIGITS = 7
 _MOST_REMEMBERED_TOKENS = 1000
 _LONGEST_EXACT_FLOAT = 15
 
@@ -105,7 +108,21 @@ def _compare_values(
     if difference and not difference.doubt and _only_lacks_rounding(seen, expected):
         message = f"{difference.message} It rounds to that: round it as the task asks."
         return replace(difference, message=message, gist="it is not rounded as the task asks")
+    if difference and tolerance.relative is None and (_may_be_single(seen) or _may_be_single(expected)):
+        as_single = replace(tolerance, relative=SINGLE.relative, digits=ALL_DIGITS)
+        if compare(own, wanted, as_single, replace(context, slack=slack)) is None:
+            return Difference(difference.message, index=difference.index, doubt=Doubt.SINGLE_PRECISION)
     return difference
+
+
+def _may_be_single(tokens: Tokens) -> bool:
+    """Tell whether these are written as `float32` numbers are in full. So may doubles be, to a few decimals."""
+    written = [written_digits(token) for token in tokens.flat]
+    if not any(each and each[0] >= _SINGLE_DIGITS and each[1] < -2 for each in written):
+        return False
+    numbers = [to_real_or_complex(token).real for token in tokens.flat]
+    with np.errstate(over="ignore"):
+        return all(float(str(np.float32(number))) == number for number in numbers)
 
 
 def _numbers(tokens: Tokens, integers: Sequence[bool]) -> NDArray[Any]:
@@ -165,6 +182,10 @@ def compare_line(seen: str, expected: str, tolerance: Tolerance, beside: float =
     ungrouped = _without_thousands(seen), _without_thousands(expected)
     if ungrouped != (seen, expected) and _compare_parts(*ungrouped, tolerance, beside) is None:
         return None
+    requoted = _with_single_quotes(seen), _with_single_quotes(expected)
+    if requoted != (seen, expected) and _compare_parts(*requoted, tolerance, beside) is None:
+        # Double quotes that the solution chose may be those of JSON, which takes no others.
+        return None if requoted[1] == expected else Difference("", doubt=Doubt.QUOTES)
     if "{" in expected and _compare_parts(_sorted_items(seen), _sorted_items(expected), tolerance, beside) is None:
         return Difference("", doubt=Doubt.ITEM_ORDER)
     return difference
@@ -180,6 +201,11 @@ def _without_thousands(line: str) -> str:
     if "[" in line or re.fullmatch(r"[\w.,-]+", line.strip()):
         return line
     return _GROUPED.sub(lambda number: number[0].replace(",", ""), line)
+
+
+def _with_single_quotes(line: str) -> str:
+    """Write the texts in a list, a tuple or a dict as Python does: ["a"] as ['a']."""
+    return _DOUBLE_QUOTED.sub(r"\1'\2'", line)
 
 
 def _sorted_items(line: str) -> str:

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from grader.sandbox.codec import Drained, Table
 
 from . import times
-from .doubts import Doubt
 from .formatting import brief, code, counted, described
 from .kinds import Kind, as_list, kind_of, largest_float, number_array, sort_key
 from .mismatch import Mismatch, first_sure
@@ -161,7 +160,7 @@ class _Comparer:
         if index is None:
             return None
         if verdicts.doubtful[index]:
-            mismatch = replace(_unequal(seen[index], expected[index]), doubt=Doubt.TINY_VALUES)
+            mismatch = replace(_unequal(seen[index], expected[index]), doubt=verdicts.doubt)
         elif advice := rounding_advice(own, wanted, self.tolerance):
             mismatch = replace(_unequal(seen[index], expected[index], f" It seems {advice}."), gist=f"it is {advice}")
         else:

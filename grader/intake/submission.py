@@ -14,7 +14,7 @@ _COPY_MARK = re.compile(r"^copy of |(?: ?\(\d+\)|[ -]\d{1,2}|(?: -)? copy(?: \d+
 _OTHER_FORMS = {
     ".py": ("", ".ipynb", ".txt"),
     ".csv": (".xlsx", ".xls", ".ods", ".numbers", ".tsv"),
-    ".ipynb": (".py", ".html", ".json"),
+    ".ipynb": (".py", ".html", ".json", ".pdf"),
     ".m": ("", ".txt"),
     ".pdf": (".doc", ".docx", ".odt", ".pages", ".rtf", ".tex"),
 }
