@@ -64,3 +64,13 @@ def test_a_public_fault_is_shown_and_a_hidden_one_is_only_counted(graded):
     assert "3 of the 4 cases are right." in graded.said("forgets-zero")
     assert "3 of the 5 cases that count are right." in graded.said("drops-the-sign")
     assert "60613" not in graded.page("drops-the-sign") + graded.said("drops-the-sign")
+
+
+def test_a_slow_function_loses_only_the_case_that_loops_wherever_that_stands(tmp_path):
+    rubric = 'calls = Calls(Module("w.py"), "f", [0, 1, 2], seconds=1)\n'
+    rubric += 'rubric = Rubric("T", Question("Q", 3, "", returns(calls, by_case=True)))'
+    slow = "import time\ndef f(x):\n    end = time.process_time() + 0.4\n"
+    slow += "    while x == {} or time.process_time() < end: pass\n    return x\n"
+    students = {"first": {"w.py": slow.format(0)}, "last": {"w.py": slow.format(2)}}
+    graded = grade(tmp_path, students, assignment=course(tmp_path, rubric, {"w.py": "def f(x): return x"}))
+    assert [graded.result(each)["score"] for each in students] == [2, 2]

@@ -48,7 +48,7 @@ class Calls(Run):
     may_be_held: bool = False
     """A case that many otherwise right students fail is left to a person."""
     further_time_outs: int = 0
-    """After a call has run out of time, later ones are made with less time until so many more have too."""
+    """After a call has run out of time, later ones are still made, until so many more have too."""
     helpers: str = ""
     """JSON of the answers that stand in for some of the work's other functions. See `sandbox/runners/helpers.py`."""
     is_sealed: bool = False

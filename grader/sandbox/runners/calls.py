@@ -8,6 +8,7 @@ import json
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -17,7 +18,10 @@ from ..recorders.last_line import LastLine
 from ..shortcuts import blank_pictures
 from . import functions, helpers
 
-_SECONDS_AFTER_A_TIME_OUT = 0.25
+# After this many further time-outs, a call gets a short time, or a multiple of the longest that any has needed.
+_TIME_OUTS_IN_FULL = 2
+_SHORT_SECONDS = 0.25
+_TIMES_THE_LONGEST = 3
 
 
 def make_all(request: dict[str, Any], namespace: dict[str, Any]) -> None:
@@ -74,12 +78,13 @@ def _look_up(name: str, namespace: dict[str, Any]) -> Any:
 def _make_batch(batch: dict[str, Any], function: Any, namespace: dict[str, Any]) -> None:
     """Call one function with each case: a tuple of arguments, or one statement of a `Code`."""
     name = batch["function"]
-    seconds, time_outs_left = batch["seconds"], batch["further_time_outs"]
+    seconds, time_outs, longest = batch["seconds"], 0, 0.0
     scope: dict[str, Any] = {}
     for case in batch["cases"]:
-        if time_outs_left and functions.forget_time_out(name):
-            time_outs_left -= 1
-            seconds = min(seconds, _SECONDS_AFTER_A_TIME_OUT)
+        if time_outs < batch["further_time_outs"] and functions.forget_time_out(name):
+            time_outs += 1
+        if time_outs > _TIME_OUTS_IN_FULL:
+            seconds = min(batch["seconds"], max(_SHORT_SECONDS, _TIMES_THE_LONGEST * longest))
         record.emit("Begin", step=batch["step"])
         statement = case.get("statement")
         action, last_line = function, LastLine(function)
@@ -94,11 +99,13 @@ def _make_batch(batch: dict[str, Any], function: Any, namespace: dict[str, Any])
             in_method = LastLine(inspect.getattr_static(function, statement["calls"], None))
             if in_method.stack:
                 last_line = in_method
-        stdout = sys.stdout
+        stdout, started = sys.stdout, time.process_time()
         with streams.captured() as output:
             outcome = _call(name, last_line.during(action), arguments, case, seconds)
             streams.flush()
             sys.stdout = stdout  # One call that leaves it redirected must not cost the later ones.
+        if "value" in outcome:
+            longest = max(longest, time.process_time() - started)
         figures.flush()
         if case is batch["cases"][-1]:  # Looking at the generators takes longer than most calls.
             seeds.report_use()
