@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.gradebook.digests import digest, digest_of
 from grader.gradebook.records import AssignmentRecord, QuestionRecord
 from grader.platforms import Class, Student, Wanted, read_class
 from grader.platforms.deadlines import Schedule, read_schedule
@@ -13,6 +14,7 @@ from grader.platforms.wording import some
 from grader.refusal import Refusal
 from grader.reporting.pages import own_templates
 from grader.rubric import Assignment, Rule
+from grader.rubric.assignment import files_in
 
 from .last_run import LastRun
 
@@ -29,6 +31,8 @@ class ClassList:
     """Those to grade: all of the class, unless --only names some."""
     schedule: Schedule
     options: Mapping[str, str]
+    superseded: Mapping[str, tuple[bytes, ...]]
+    """By student, the digests of the submissions that --only has replaced."""
 
     @property
     def tables(self) -> list[Path]:
@@ -56,6 +60,8 @@ class ClassList:
             set_aside=self.whole.set_aside,
             absent=self.whole.absent,
             notes=(*self.whole.notes, *self.schedule.notes, *orphans),
+            rubric=_digest_of_rubric(assignment),
+            superseded=dict(self.superseded),
         )
 
 
@@ -96,7 +102,35 @@ def read_class_list(
         others = [id for id in whole.students if id not in students]
         if changed := [id for id in others if schedule.by_student[id] != last_run.lateness[id]]:
             raise Refusal(f"The terms of lateness have changed for {some(changed)} too. {_WITHOUT_ONLY}")
-        yield ClassList(whole, students, schedule, options)
+        superseded = last_run.assignment.superseded if last_run.assignment else {}
+        if only:
+            superseded = superseded | _superseded_by(students, last_run, superseded, wanted)
+        else:
+            _refuse_superseded(students, superseded, wanted, submissions)
+        yield ClassList(whole, students, schedule, options, superseded)
+
+
+def _superseded_by(
+    students: Mapping[str, Student], last_run: LastRun, earlier: Mapping[str, tuple[bytes, ...]], wanted: Wanted
+) -> dict[str, tuple[bytes, ...]]:
+    """Return, for each student who is graded alone, the digests of all their other work that was graded before."""
+    superseded = {}
+    for id in sorted(students.keys() & last_run.submissions.keys()):
+        graded = {*earlier.get(id, ()), last_run.submissions[id]}
+        superseded[id] = tuple(sorted(graded - {digest_of(students[id].read(wanted.given))}))
+    return superseded
+
+
+def _refuse_superseded(
+    students: Mapping[str, Student], superseded: Mapping[str, tuple[bytes, ...]], wanted: Wanted, submissions: Path
+) -> None:
+    """Refuse to grade the class from a download that would take a student back to work which they have replaced."""
+    old = [id for id in superseded if id in students and digest_of(students[id].read(wanted.given)) in superseded[id]]
+    if old:
+        raise Refusal(
+            f"{submissions} has the earlier work of {some(old)}, for whom --only has since graded a resubmission. "
+            f"Put the resubmission in its place. To go back to the earlier work, grade it with `--only {old[0]}`."
+        )
 
 
 def _class_to_join(assignment: Assignment, out: Path, options: Mapping[str, str], last_run: LastRun) -> Class:
@@ -106,6 +140,10 @@ def _class_to_join(assignment: Assignment, out: Path, options: Mapping[str, str]
         raise Refusal(f"{out} holds no class whose grading came to its end. {_WITHOUT_ONLY}")
     if record.questions != _questions(assignment):
         raise Refusal(f"The rubric's questions have changed since the class was graded. {_WITHOUT_ONLY}")
+    if record.rubric and record.rubric != _digest_of_rubric(assignment):
+        raise Refusal(
+            f"The rubric, its solution or its inputs have changed since the class was graded. {_WITHOUT_ONLY}"
+        )
     for name in ("data", "requirements"):
         if record.options.get(name) != options.get(name):
             raise Refusal(f"--{name} is not as it was for the rest of the class. {_WITHOUT_ONLY}")
@@ -118,6 +156,10 @@ def _questions(assignment: Assignment) -> tuple[QuestionRecord, ...]:
         QuestionRecord(each.id, each.title, value=each.points, rule=isinstance(each, Rule))
         for each in assignment.questions
     )
+
+
+def _digest_of_rubric(assignment: Assignment) -> bytes:
+    return digest(files_in(assignment.folder), files_in(assignment.fixtures / "generated"), assignment.fixture_inputs)
 
 
 def _tables(options: Mapping[str, str]) -> dict[str, Path]:

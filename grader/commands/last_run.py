@@ -25,8 +25,10 @@ class LastRun:
     people: Mapping[str, Person] = field(default_factory=dict)
     """All who were ever graded there, by id."""
     times: Mapping[str, HandIn] = field(default_factory=dict)
-    """Of those who are in the class now. Like `lateness`, it is only read for --only."""
+    """Of those who are in the class now. Like `lateness` and `submissions`, it is only read for --only."""
     lateness: Mapping[str, Lateness] = field(default_factory=dict)
+    submissions: Mapping[str, bytes] = field(default_factory=dict)
+    """The digest of each student's files."""
 
     def options_with(self, given: Mapping[str, str]) -> dict[str, str]:
         """Add the last run's options to those that are given, so that a regrade drops no penalty or data unawares."""
@@ -51,8 +53,10 @@ def read_last_run(assignment: str, out: Path, with_times: bool) -> LastRun:
         return LastRun()
     with Store(out) as store:
         store.reserve(assignment)
-        times, lateness = {}, {}
+        times, lateness, submissions = {}, {}, {}
         if with_times:
             for grade in store.final_grades():
                 times[grade.student], lateness[grade.student] = grade.handed_in, grade.lateness
-        return LastRun(store.assignment if store.begun else None, store.people(), times=times, lateness=lateness)
+                submissions[grade.student] = grade.record.submission
+        record = store.assignment if store.begun else None
+        return LastRun(record, store.people(), times=times, lateness=lateness, submissions=submissions)

@@ -45,6 +45,10 @@ class AssignmentRecord(msgspec.Struct, frozen=True):
     notes: tuple[str, ...] = ()
     moves: tuple[Move, ...] = ()
     finished: bool = False
+    rubric: bytes = b""
+    """A digest of the course's files that decide the marks. It is empty in a store that did not keep one."""
+    superseded: dict[str, tuple[bytes, ...]] = {}
+    """By student, the digests of the submissions that `grade --only` has replaced with others."""
 
 
 class StudentRecord(msgspec.Struct, frozen=True):

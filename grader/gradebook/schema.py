@@ -240,6 +240,8 @@ class AssignmentRecord(Sparse):
     notes: tuple[str, ...] = ()
     moves: tuple[Move, ...] = ()
     finished: bool = False
+    rubric: bytes = b""
+    superseded: dict[str, tuple[bytes, ...]] = {}
 
 
 # The table `students`.

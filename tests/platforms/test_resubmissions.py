@@ -71,7 +71,20 @@ def test_only_the_named_students_change(work):
     assert "handed in nothing" not in graded.done.stdout
     assert grader("export", "out", "book.csv", cwd=work).returncode == 0
     assert (work / "out/upload/book.csv").read_text() == BOOK.format(10, 7, 9, 9)
-    assert "Code was run for 1 of 3" in grade(work, "in").done.stdout
+
+
+def test_a_regrade_never_goes_back_to_replaced_work_unasked(work):
+    write(work / "new", attempt("ben", 10, RIGHT))
+    assert scores(grade(work, "new", "--only", "ben"))["ben"] == 10
+    refused = grade(work, "in").done
+    assert refused.returncode == 2
+    assert "has the earlier work of ben" in refused.stderr
+    shutil.copytree(work / "in", work / "all")
+    write(work / "all", attempt("ben", 10, RIGHT))
+    assert scores(grade(work, "all")) == {"aya": 10, "ben": 10, "cal": 9}
+    assert grade(work, "in").done.returncode == 2
+    assert scores(grade(work, "in", "--only", "ben"))["ben"] == 0
+    assert scores(grade(work, "in")) == {"aya": 10, "ben": 0, "cal": 9}
 
 
 def test_work_that_came_by_email_keeps_its_person_and_waits_for_its_time(work):
@@ -101,6 +114,10 @@ def test_only_is_refused_if_the_class_would_be_graded_in_two_ways(work, args, sa
 def test_only_is_refused_under_another_rubric(work):
     course(work, edited(PUBLIC, ('"A", 10', '"A", 20')), {"main.py": RIGHT})
     assert "questions have changed" in grade(work, "in", "--only", "ben").done.stderr
+    course(
+        work, edited(PUBLIC, ('Script("main.py")', 'Script("main.py"), tolerance=Tolerance(0.5)')), {"main.py": RIGHT}
+    )
+    assert "its solution or its inputs have changed" in grade(work, "in", "--only", "ben").done.stderr
 
 
 def test_an_id_does_not_depend_on_the_locale(tmp_path):
