@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from function_courses import module_of
+from function_tasks import TASKS
 from hw5_submissions import submission
 from measuring import Failed
 
@@ -18,6 +20,19 @@ Verdicts = dict[str, set[str]]
 
 # Those that a cell of assertions can find too.
 _NOTEBOOK_MISTAKES = "response-counted loocv-on-training-error six-orders split-not-seeded mean-of-the-folds"
+# What a notebook's author adds to its plots, with the share of students who do.
+_NOTEBOOK_STYLES = [
+    (0.4, 'plt.scatter(df1["x"]', 'plt.figure(figsize=(8, 5))\nplt.scatter(df1["x"]'),
+    (0.6, 'plt.xlabel("x")', 'plt.title("The data")\nplt.xlabel("x")'),
+    (0.3, "plt.plot(orders, loocv_mse)", "fig, ax = plt.subplots(figsize=(7, 4))\nax.plot(orders, loocv_mse)"),
+    (0.5, 'plt.ylabel("LOOCV MSE")', 'plt.ylabel("LOOCV MSE")\nplt.legend(["LOOCV", "Best order"])'),
+    (0.4, "    for line in lines:", "    plt.figure(figsize=(9, 5))\n    for line in lines:"),
+    (0.3, "    plt.title(name)", "    plt.title(name)\n    plt.grid(alpha=0.3)"),
+    (0.3, '    plt.xlabel("Model order")', '    plt.xlabel("Model order")\n    plt.legend(range(1, 11), title="Seed")'),
+    (0.25, '    plt.ylabel("MSE")', '    plt.ylabel("MSE")\n    plt.tight_layout()'),
+    (0.05, 'print("Best order by', 'print(best_order, "Best order by'),  # It crashes.
+]
+PLAIN_TASKS = [task for task in TASKS if "np." not in task.examples and "pd." not in task.examples]
 
 
 def write(folder: Path, works: Iterable[tuple[Mapping[str, bytes], set[str]]]) -> Verdicts:
@@ -41,14 +56,29 @@ def scripts(folder: Path, students: int, seed: int) -> Verdicts:
 
 
 def cross_validations(assignment: Assignment, folder: Path, students: int, seed: int) -> Verdicts:
-    """For CSCE 623: the reference with other folds each time, and in two of five a mistake."""
+    """For CSCE 623: the reference with other folds and styles of plot each time, and in two of five a mistake."""
     generator, old = random.Random(seed), "np.random.default_rng(splitseed).permutation(np"
     mistakes = [each for each in assignment.mistakes if each.name in _NOTEBOOK_MISTAKES.split()]
     works = []
     for number in range(students):
         made = generator.sample(mistakes, generator.random() < 0.4)
-        own = Variant("distinct", (old, old.replace("splitseed", f"[splitseed, {seed}, {number}]")))
+        styles = [(plain, styled) for share, plain, styled in _NOTEBOOK_STYLES if generator.random() < share]
+        own = Variant("distinct", (old, old.replace("splitseed", f"[splitseed, {seed}, {number}]")), *styles)
         works.append((assignment.submission("", *made, own).files, {id for each in made for id in each.costs}))
+    return write(folder, works)
+
+
+def plain_functions(folder: Path, students: int, seed: int) -> Verdicts:
+    """For `PLAIN_TASKS`: a mix of right solutions, and in two of five a wrong one."""
+    generator = random.Random(seed)
+    works = []
+    for number in range(students):
+        failed = generator.sample(PLAIN_TASKS, generator.random() < 0.4)
+        own = [
+            generator.choice(task.wrong if task in failed else (task.reference, *task.right)) for task in PLAIN_TASKS
+        ]
+        code = f"# Student {number}\n{module_of(PLAIN_TASKS, own)}\n"
+        works.append(({"work.py": code.encode()}, {f"{task.name}-written" for task in failed}))
     return write(folder, works)
 
 

@@ -14,10 +14,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from function_courses import module_of, write_course, write_file
 from function_tasks import TASKS, Task
 from measuring import GRADER, Cost, grade, scratch
 
-_STANDARD = "import calendar, collections, datetime, heapq, itertools, math, re, statistics\n"
 _SWAPS: dict[type, tuple[type, ...]] = {
     ast.Lt: (ast.LtE, ast.Gt),
     ast.LtE: (ast.Lt, ast.GtE),
@@ -64,54 +64,13 @@ def mutants(source: str) -> Iterator[str]:
             yield ast.unparse(mutant)
 
 
-def _module(tasks: Sequence[Task], solutions: Sequence[str]) -> str:
-    """Join one solution of each task into a file, with each `f` under its task's name."""
-    parts = [_STANDARD]
-    if any("np." in task.examples for task in tasks):
-        parts.append("import numpy as np\n")
-    for task, solution in zip(tasks, solutions, strict=True):
-        tree = ast.parse(solution)
-        for node in ast.walk(tree):
-            if isinstance(node, ast.FunctionDef):
-                node.name = task.name
-            elif isinstance(node, ast.Name) and node.id == "f":
-                node.id = task.name
-        parts.append(ast.unparse(tree))
-    return "\n".join(parts)
-
-
-def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, "utf-8")
-
-
-def _write_course(folder: Path, tasks: Sequence[Task], suites: Sequence[str]) -> None:
-    """Write an assignment with a question for each task and suite: "examples", "written" or "generated"."""
-    imports = "from grader import *\n"
-    if any("np." in task.examples or "pd." in task.examples for task in tasks):
-        imports += "import numpy as np\nimport pandas as pd\n"
-    questions = []
-    for task in tasks:
-        for suite in suites:
-            cases = task.written if suite == "written" else task.examples
-            calls = f"Calls(work, {task.name!r}, {cases}, name='{task.name}-{suite}')"
-            questions.append(f"Question('{task.name}-{suite}', 1, '', returns({calls}))")
-    rubric = folder / "reference/tasks"
-    _write(rubric / "public.py", f"{imports}work = Module('work.py')\nrubric = Rubric('Tasks', {', '.join(questions)})")
-    if "generated" in suites:
-        entries = "".join(f"'{task.name}-generated': {task.generated},\n" for task in tasks)
-        _write(rubric / "private.py", f"{imports}hidden_cases = {{\n{entries}}}")
-    _write(rubric / "solution/work.py", _module(tasks, [task.reference for task in tasks]))
-    subprocess.run([*GRADER, "golden"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
-
-
 def verdicts(folder: Path, tasks: Sequence[Task], with_mutants: bool) -> list[Verdict]:
     """Grade every solution with the real command. Each student hands in one solution of each task."""
-    _write_course(folder, tasks, ("examples", "written", "generated"))
+    write_course(folder, tasks, ("examples", "written", "generated"))
     solutions = [[*task.right, *task.wrong, *(mutants(task.reference) if with_mutants else ())] for task in tasks]
     for number in range(max(map(len, solutions))):
         own = [each[number] if number < len(each) else each[0] for each in solutions]
-        _write(folder / f"class/s{number}/work.py", _module(tasks, own))
+        write_file(folder / f"class/s{number}/work.py", module_of(tasks, own))
     out = folder / "out"
     subprocess.run(
         [*GRADER, "grade", "tasks", "class", "--out", out], cwd=folder, check=True, stdout=subprocess.DEVNULL
@@ -161,10 +120,10 @@ def cost(folder: Path, students: int, repeats: int) -> bool:
     solutions = [task.reference, *task.right, task.reference, *task.right, *task.wrong[1:]]
     costs: dict[str, list[Cost]] = {"examples": [], "generated": []}
     for suite in costs:
-        _write_course(folder / suite, [task], [suite])
+        write_course(folder / suite, [task], [suite])
     for number in range(students):
-        work = _module([task], [solutions[number % len(solutions)]])
-        _write(folder / f"class/s{number}/work.py", f"{work}\n# {number}\n")
+        work = module_of([task], [solutions[number % len(solutions)]])
+        write_file(folder / f"class/s{number}/work.py", f"{work}\n# {number}\n")
     for _ in range(repeats):
         for suite, measured in costs.items():
             measured.append(grade(folder / suite / "reference/tasks", folder / "class")[0])

@@ -18,12 +18,26 @@ READERS = [
         "    return [int(a) for a, _ in rows], [float(b) for _, b in rows]",
     ),
 ]
-PLOTS = [
-    "plt.plot(x, y)\n    plt.xlabel({x!r})\n    plt.ylabel({y!r})",
-    "plt.figure(figsize=(8, 5))\n    plt.plot(x, y, 'b-')\n    plt.xlabel({x!r})\n    plt.ylabel({y!r})",
-    "_, axes = plt.subplots()\n    axes.plot(x, y, marker='.')\n    axes.set(xlabel={x!r}, ylabel={y!r}, title='Ice')",
-    "plt.plot(x, y, label='ice')\n    plt.xlabel({x!r})\n    plt.ylabel({y!r})\n    plt.grid()",
+# How the curve is drawn and labelled, with the weight of each way.
+CURVES = {
+    "plt.plot(x, y{style})\nplt.xlabel({x!r})\nplt.ylabel({y!r})": 6,
+    "plt.figure({size})\nplt.plot(x, y{style})\nplt.xlabel({x!r})\nplt.ylabel({y!r})": 6,
+    "fig, ax = plt.subplots({size})\nax.plot(x, y{style})\nax.set_xlabel({x!r})\nax.set_ylabel({y!r})": 4,
+    "fig, ax = plt.subplots({size})\nax.plot(x, y{style})\nax.set(xlabel={x!r}, ylabel={y!r})": 2,
+    "plt.plot([str(int(v)) for v in x], y{style})\nplt.xlabel({x!r})\nplt.ylabel({y!r})": 2,
+}
+FRAME_CURVE = "import pandas\npandas.DataFrame({{{x!r}: x, 'ice': y}}).plot(x={x!r}, y='ice')\nplt.ylabel({y!r})"
+SIZES = ["", "figsize=(8, 5)", "figsize=(10, 6)", "figsize=(12, 4)"]
+STYLES = ["", "", ", 'b-'", ", marker='o'", ", color='teal', linewidth=2"]
+# What is added to a plot, with the share of students who add it.
+EXTRAS = [
+    (0.5, ["plt.title('Ice on Lake Mendota')", "plt.title('Frozen days by year', fontsize=14)"]),
+    (0.25, ["plt.grid()", "plt.grid(True)", "plt.grid(True, linestyle='--', alpha=0.5)"]),
+    (0.2, ["plt.legend(['ice'])", "plt.legend(['Frozen days'], loc='upper right')"]),
+    (0.1, ["plt.xticks(rotation=45)", "plt.locator_params(axis='y', integer=True)"]),
+    (0.25, ["plt.tight_layout()"]),
 ]
+SAVING = ["", "", "", "", "", "", "", ", dpi=150", ", bbox_inches='tight'", ", format='jpg'"]
 DESIGNS = ["np.array([[1, v] for v in x])", "np.c_[np.ones(len(x)), x]", "np.vstack([np.ones(len(x), int), x]).T"]
 PRODUCTS = ["{} @ {}", "np.dot({}, {})", "np.matmul({}, {})"]
 
@@ -37,6 +51,7 @@ MISTAKES = [
     ("    draw(x, y)\n", "    draw(x, y)\n    print(len(x), 'rows')\n", "output"),
     ("np.linalg.inv(Z)", "1 / Z", "Q3d"),
     ("if __name__ == '__main__':\n    main()", "main()", "main-guard"),
+    ("-b[0] / b[1]", "-b[0] / b[2]", "Q6a"),  # It crashes.
 ]
 
 TEMPLATE = """import sys
@@ -51,7 +66,7 @@ def {read}(path):
 
 def draw(x, y):
     {plot}
-    plt.savefig('plot.jpg')
+    plt.savefig('plot.jpg'{saving})
 
 
 def main():
@@ -85,7 +100,8 @@ def submission(generator: random.Random) -> tuple[str, set[str]]:
         imports=imports,
         reader=reader,
         read=choose(["read", "load", "parse", "get_data"]),
-        plot=choose(PLOTS).format(x=choose(["Year", "year", "Winter"]), y=choose(["Frozen days", "Days", "Ice days"])),
+        plot=_plot(generator, uses_pandas="pandas" in imports),
+        saving=choose(SAVING),
         design=choose(DESIGNS),
         z=choose(PRODUCTS).format("X.T", "X"),
         pi=choose(PRODUCTS).format("I", "X.T"),
@@ -97,3 +113,15 @@ def submission(generator: random.Random) -> tuple[str, set[str]]:
         old, new, costs = choose(MISTAKES)
         return script.replace(old, new), set(costs.split())
     return script, set()
+
+
+def _plot(generator: random.Random, uses_pandas: bool) -> str:
+    """Return the lines that make the plot. One in five of those who use pandas plots with it."""
+    choose = generator.choice
+    (curve,) = generator.choices(list(CURVES), list(CURVES.values()))
+    if uses_pandas and generator.random() < 0.2:
+        curve = FRAME_CURVE
+    x, y = choose(["Year", "year", "Winter"]), choose(["Frozen days", "Days", "Ice days"])
+    lines = curve.format(x=x, y=y, size=choose(SIZES), style=choose(STYLES)).splitlines()
+    lines += [choose(ways) for share, ways in EXTRAS if generator.random() < share]
+    return "\n    ".join(lines)

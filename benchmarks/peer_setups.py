@@ -14,7 +14,7 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from classes import Verdicts
+from classes import PLAIN_TASKS, Verdicts
 from measuring import JOBS, Command, Cost, measure
 
 from grader.execution.environments.environment import cache_folder
@@ -97,6 +97,15 @@ class Pedal(_ForScripts):
         "Less: a batch shares one interpreter, without isolation or limits; the plot's content is not checked; "
         "no follow-through, no pages. More: it draws the figure on all three inputs, and we on the one that is shown."
     )
+
+
+class PedalForFunctions(Peer):
+    package, driver = "pedal", "with_pedal_functions"
+    work = "Less: a batch shares one interpreter, without isolation or limits; no pages, and no store."
+
+    def _set_up(self) -> None:
+        shutil.copy(self.assignment.folder / "solution" / "work.py", self.folder / "solution.py")
+        (self.folder / "cases.json").write_text(json.dumps({task.name: task.written for task in PLAIN_TASKS}))
 
 
 class Pytest(_ForScripts):

@@ -15,8 +15,9 @@ from pathlib import Path
 
 import classes
 from classes import Verdicts
+from function_courses import write_course
 from measuring import JOBS, Cost, Failed, grade, scratch
-from peer_setups import Forks, Nbgrader, Otter, Pedal, Peer, Pytest
+from peer_setups import Forks, Nbgrader, Otter, Pedal, PedalForFunctions, Peer, Pytest
 
 from grader.rubric import load_assignment
 
@@ -25,21 +26,23 @@ from grader.rubric import load_assignment
 class Side:
     kind: type[Peer]
     assignment: str
-    target: float
+    target: float | None
     subset: int | None = None
     """How many submissions it grades in a turn, if it is too slow for all."""
 
 
 SIDES = {
-    "pedal": Side(Pedal, "cs540_hw5", 2),
+    "pedal": Side(Pedal, "cs540_hw5", 3),
     "pytest": Side(Pytest, "cs540_hw5", 19, subset=24),
-    "nbgrader": Side(Nbgrader, "csce623_hw3", 5, subset=20),
+    "nbgrader": Side(Nbgrader, "csce623_hw3", 8, subset=20),
     "otter": Side(Otter, "csce623_hw3", 8, subset=14),
+    "pedal-functions": Side(PedalForFunctions, "tasks", target=None),
     "forks": Side(Forks, "com4509_a1", 1 / 2.5),
 }
 CLASSES = {
     "cs540_hw5": (300, lambda _, *others: classes.scripts(*others)),
     "csce623_hw3": (100, classes.cross_validations),
+    "tasks": (300, lambda _, *others: classes.plain_functions(*others)),
     "com4509_a1": (32, classes.ridge_regressions),
 }
 
@@ -49,7 +52,11 @@ class Contest:
 
     def __init__(self, name: str, work: Path, options: argparse.Namespace) -> None:
         self._data = options.data.resolve() if options.data and name == "com4509_a1" else None
-        self.assignment = load_assignment(str(classes.COURSE / "reference" / name), self._data)
+        course = classes.COURSE
+        if name == "tasks":
+            course = work
+            write_course(course, classes.PLAIN_TASKS, ["written"])
+        self.assignment = load_assignment(str(course / "reference" / name), self._data)
         size, write = CLASSES[name]
         self._folder = work / "class"
         self.expected: Verdicts = write(self.assignment, self._folder, options.students or size, options.seed)
@@ -114,9 +121,12 @@ def compare(name: str, sides: list[Side], work: Path, options: argparse.Namespac
             f"{amount:9.1f} {amount / (base or 1):6.2f}×" for amount, base in zip(theirs, ours, strict=True)
         )
         turns = ", ".join(f"{a.wall / b.wall:.2f}" for a, b in zip(costs[side], costs[None], strict=True))
-        reached = theirs[1] / ours[1] >= side.target
-        met &= reached
-        print(f"{peer.title:22}{cells}   {turns} (target {side.target:g}: {'met' if reached else 'MISSED'})")
+        outcome = ""
+        if side.target:
+            reached = theirs[1] / ours[1] >= side.target
+            met &= reached
+            outcome = f" (target {side.target:g}: {'met' if reached else 'MISSED'})"
+        print(f"{peer.title:22}{cells}   {turns}{outcome}")
         subset = f" Its times are scaled from {counts[side]} submissions a turn." * (counts[side] < size)
         notes.append(textwrap.fill(f"{peer.title}. {peer.work}{subset}", 110, subsequent_indent="  "))
     print(*notes, sep="\n", flush=True)
@@ -129,7 +139,7 @@ def _mean(costs: list[Cost]) -> list[float]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peers", nargs="+", choices=SIDES, default=["pedal", "pytest", "nbgrader", "otter"])
+    parser.add_argument("--peers", nargs="+", choices=SIDES, default=[each for each in SIDES if each != "forks"])
     sizes = ", ".join(f"{size} for {name}" for name, (size, _) in CLASSES.items())
     parser.add_argument("--students", type=int, help=f"default: {sizes}")
     parser.add_argument("--subset", type=int, help="submissions a turn for pytest, nbgrader and otter")
