@@ -16,6 +16,10 @@ INPUTS = {"rain.csv": b"day,mm\n1,0.5\n2,4.25\n3,1\n"}
 PLOT = "import matplotlib.pyplot as plt\n"
 LINE = PLOT + "plt.plot([1, 2, 3], [4, 1, 5])\n"
 N = "import sys\nn = int(open(sys.argv[1]).read())\n"
+LAID_OUT = (
+    N + PLOT + "fig, ax = plt.subplots()\nline, = ax.plot([1, 2], [4, 1])\nax.set_ylabel('y')\nplt.tight_layout()\n"
+)
+PLACE = "print(ax.get_position().bounds)"
 DEPTH = "def down(n):\n    return 1 + down(n - 1) if n else 0\n"
 
 SCRIPTS = {
@@ -168,6 +172,19 @@ SCRIPTS_WITH_A_HIDDEN_RUN = {
         N + LINE + "print(len(plt.gca().lines), plt.gca().get_facecolor())\nplt.legend(['a'])\nplt.savefig('a.jpg')\n"
         "plt.style.use('ggplot')"
     ),
+    "laid out and saved": Idiom(LAID_OUT + "plt.savefig('a.png')\nplt.close()"),
+    "laid out and measured": Idiom(LAID_OUT + "plt.savefig('a.png')\n" + PLACE),
+    "laid out and labelled": Idiom(LAID_OUT + "plt.xlabel('x')\n" + PLACE),
+    "laid out and adjusted": Idiom(LAID_OUT + "plt.subplots_adjust(top=0.5)\n" + PLACE),
+    "laid out and resized": Idiom(LAID_OUT + "fig.dpi = 50\nfig.set_size_inches(3, 3)\n" + PLACE),
+    "laid out and restyled": Idiom(LAID_OUT + "plt.rc('font', size=30)\n" + PLACE),
+    "laid out, and a held line changed": Idiom(LAID_OUT + "line.set_ydata([0, 1e6])\nax.relim()\n" + PLACE),
+    "laid out and copied": Idiom(LAID_OUT + "import copy\nax = copy.deepcopy(fig).axes[0]\n" + PLACE),
+    "laid out and cleared": Idiom(LAID_OUT + "plt.clf()\nax = plt.gca()\n" + PLACE),
+    "laid out, and its type": Idiom(LAID_OUT + "print(type(ax), type(fig) is plt.Figure)"),
+    "laid out, and its pixels": Idiom(LAID_OUT + "fig.canvas.draw()\nprint(sum(bytes(fig.canvas.buffer_rgba())))"),
+    "laid out, and the file read": Idiom(LAID_OUT + "plt.savefig('a.png')\nprint(plt.imread('a.png').sum())"),
+    "cannot be laid out": Idiom(N + LINE + "plt.title('$x' + '^' * n + '2$')\nplt.tight_layout()", "ValueError"),
     "cannot be drawn": Idiom(N + LINE + "plt.title('$x' + '^' * n + '2$')\nplt.savefig('a.png')", "ValueError"),
 }
 

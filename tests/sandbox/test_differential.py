@@ -116,6 +116,7 @@ def test_script_with_a_hidden_run(name, both_ways, variables, tmp_path):
     runs = [Script("main.py", Data("n.txt", n), stdin=TYPED, hidden=n == "2", name=n) for n in "12"]
     fast, slow = both_ways(files, *runs)
     assert list(map(graded_script, fast)) == list(map(graded_script, slow)) == plain
+    assert [figure.axes for figure in fast[1].figures] == [figure.axes for figure in slow[1].figures]
     assert not slow[1].shared
 
 

@@ -1,12 +1,14 @@
 """A saved picture is left blank only for a figure that matplotlib is sure to be able to draw."""
 
 import io
+import random
+import warnings
 
 import matplotlib
 import pytest
 from matplotlib.figure import Figure
 
-from grader.sandbox.shortcuts import drawable
+from grader.sandbox.shortcuts import drawable, fitting
 
 SURE = {
     "line": lambda axes: (axes.plot([1, 2], [3, 4], "r--o"), axes.set(title="Costs in $", xlabel="x"), axes.grid()),
@@ -57,3 +59,30 @@ def test_a_figure_that_fails_when_drawn_is_drawn(name):
 @pytest.mark.parametrize("options", [{"dpi": "high"}, {"dpi": -1}, {"bbox_inches": "loose"}, {"quality": 9}])
 def test_options_that_may_be_wrong_are_left_to_matplotlib(options):
     assert not drawable.is_sure_to_save(figure_of(SURE["line"]), options)
+
+
+def crowded_figure(generator):
+    drawable.remember_settings(matplotlib)
+    choose = generator.choice
+    figure = Figure(figsize=choose([(6, 4), (6, 4), (10, 6), (2, 1.5)]))
+    axes = figure.add_subplot()
+    words, size = "W" * choose([1, 9, 9, 15, 90]), choose([10, 10, 16, 16, 70])
+    for _ in range(choose([1, 4, 4, 30])):
+        axes.plot([words, "b"], [0, choose([1, -1e14])], label=words)
+    axes.set_title(words, fontsize=size)
+    axes.set_xlabel(words, fontsize=size)
+    axes.set_ylabel(words, fontsize=size, rotation=choose([90, 90, 0]))
+    axes.tick_params(labelsize=size, labelrotation=choose([0, 45, 90]))
+    if generator.random() < 0.5:
+        axes.legend(fontsize=size)
+    return figure
+
+
+def test_a_figure_that_is_sure_to_fit_is_laid_out_without_a_warning():
+    generator = random.Random(1)
+    sure = [figure for figure in (crowded_figure(generator) for _ in range(120)) if fitting.is_sure_to_fit(figure)]
+    assert len(sure) > 10
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        for figure in sure:
+            figure.tight_layout()

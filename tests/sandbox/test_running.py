@@ -125,6 +125,6 @@ def test_figures_are_read_as_data(observe):
     ],
 )
 def test_the_figure_built_ahead_draws_the_same_pixels(observe, tmp_path, start):
-    code = f"{PLOT}{start}\nplt.plot([1, 2], [3, 4]); plt.xticks(rotation=45); plt.savefig('a.png')"
+    code = f"{PLOT}{start}\nplt.plot([1, 2], [3, 4]); plt.title('$x$'); plt.savefig('a.png')"
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
     assert observe(code).figures[0].picture == (tmp_path / "a.png").read_bytes()

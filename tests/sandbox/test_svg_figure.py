@@ -2,6 +2,7 @@
 
 import base64
 import io
+from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
@@ -20,23 +21,30 @@ PLAIN = {
     "one marker": lambda axes: (axes.plot(X, Y, marker="*", ms=15, markevery=[3]), axes.plot(1995, 60, "kx")),
     "scatter": lambda axes: (axes.scatter(X, Y, s=80, alpha=0.5), axes.invert_yaxis(), axes.set_xlim(1995, 2020)),
     "words": lambda axes: (axes.plot(X, Y), axes.set_title("<script>a & b</script>", color="red")),
-}
-OTHERS = {
     "legend": lambda axes: (axes.plot(X, Y, label="ice"), axes.legend()),
     "bars": lambda axes: axes.bar(X, Y),
-    "logarithmic": lambda axes: axes.semilogy(X, Y),
-    "maths": lambda axes: (axes.plot(X, Y), axes.set_title(r"$\nonsense$")),
     "categories": lambda axes: axes.plot(X.astype(str), Y),
     "gap": lambda axes: axes.plot([1, 2, 3], [1, np.nan, 2]),
     "colours": lambda axes: axes.scatter(X, Y, c=Y),
     "note": lambda axes: (axes.plot(X, Y), axes.annotate("here", (2000, 100))),
     "guide": lambda axes: (axes.plot(X, Y), axes.axhline(100)),
+    "faint grid": lambda axes: (axes.plot(X, Y), axes.grid(axis="y", ls="--", color="red", lw=2, alpha=0.5)),
+    "laid out": lambda axes: (axes.plot(X, Y), axes.tick_params("x", rotation=45), axes.figure.tight_layout()),
+    "two panels": lambda axes: (axes.plot(X, Y), axes.figure.add_axes((0.6, 0.6, 0.25, 0.25)).hist(Y)),
+    "coloured spine": lambda axes: (axes.plot(X, Y), axes.spines["left"].set_color("red")),
+}
+OTHERS = {
+    "logarithmic": lambda axes: axes.semilogy(X, Y),
+    "maths": lambda axes: (axes.plot(X, Y), axes.set_title(r"$\nonsense$")),
     "turned": lambda axes: (axes.plot(X, Y), axes.tick_params(rotation=45)),
     "offset": lambda axes: axes.plot(X, Y * 1e9),
-    "coloured spine": lambda axes: (axes.plot(X, Y), axes.spines["left"].set_color("red")),
     "coloured ticks": lambda axes: (axes.plot(X, Y), axes.get_xticklabels()[2].set_color("red")),
     "title past the edge": lambda axes: (axes.plot(X, Y), axes.set_title("Days of ice " * 9)),
     "label moved": lambda axes: (axes.plot(X, Y), axes.yaxis.set_label_position("right")),
+    "legend past the edge": lambda axes: (axes.plot(X, Y, label="ice"), axes.legend(bbox_to_anchor=(1.4, 1))),
+    "own formatter": lambda axes: (axes.plot(X, Y), axes.xaxis.set_major_formatter(lambda x, _: print(x))),
+    "image": lambda axes: axes.imshow([X, Y], aspect="auto"),
+    "many points": lambda axes: axes.plot(np.arange(5000)),
     "twins": lambda axes: (axes.plot(X, Y), axes.twinx()),
 }
 
@@ -62,6 +70,21 @@ def test_a_sketch_looks_like_the_drawing(name, browser):
     figure.savefig(drawn := io.BytesIO(), format="png")
     inside = np.s_[52:336, 78:512]  # The fonts around the axes are the browser's.
     assert abs(shown - blurred(drawn.getvalue()))[inside].max() < 35  # matplotlib snaps to pixels.
+
+
+@pytest.mark.parametrize("name", PLAIN)
+def test_a_sketch_has_the_words_of_the_drawing_and_changes_nothing(name):
+    figure = figure_of(PLAIN[name])
+    sketch = svg_figure.svg(figure)
+    assert figure.dpi == 96
+    assert drawable.has_default_settings()
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        figure.savefig(drawn := io.BytesIO(), format="svg")
+    assert words_in(sketch) == words_in(drawn.getvalue())
+
+
+def words_in(svg):
+    return [text.text for text in ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")]
 
 
 @pytest.mark.parametrize("name", OTHERS)

@@ -17,6 +17,8 @@ OFF = "GRADER_NO_SHORTCUTS"
 _GAVE_UP = f'{{"event": "{GAVE_UP}"'.encode()
 # Code that looks at the loaded modules would see those that are loaded ahead. The usual test for Colab does not.
 _LOOKS_AT_MODULES = re.compile(rb"sys\.modules(?<!colab['\"] in sys\.modules)(?<!colab\\\" in sys\.modules)")
+# A figure whose layout waits is an instance of a subclass.
+_LOOKS_AT_FIGURES_TYPE = re.compile(rb"\btype\(.{0,80}\b(?:Figure|Axes|Subplot)\b")
 
 
 def are_on() -> bool:
@@ -27,7 +29,7 @@ def execute(
     start: Callable[[Runtime, Job], Sequence[RawOutput]], runtime: Runtime, job: Job, submission: Submission
 ) -> Sequence[RawOutput]:
     """Do a job by means of `start`, with shortcuts as far as they stay invisible."""
-    if are_on() and not _looks_at_modules(submission):
+    if are_on() and not _could_notice(submission):
         outputs = start(runtime, _with_request(job, shortcuts=True))
         if not any(_GAVE_UP in output.record[-200:] for output in outputs):
             return outputs
@@ -39,6 +41,7 @@ def _with_request(job: Job, **changes: object) -> Job:
     return dataclasses.replace(job, request={**job.request, **changes})
 
 
-def _looks_at_modules(submission: Submission) -> bool:
+def _could_notice(submission: Submission) -> bool:
+    """Tell whether the code looks at something that a shortcut changes, in a way that the run cannot see."""
     code = (data for name, data in submission.files.items() if name.endswith((".py", ".ipynb")))
-    return any(_LOOKS_AT_MODULES.search(data) for data in code)
+    return any(_LOOKS_AT_MODULES.search(data) or _LOOKS_AT_FIGURES_TYPE.search(data) for data in code)

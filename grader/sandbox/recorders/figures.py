@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from .. import imports, record
-from ..shortcuts import blank_pictures, drawable, svg_figure, switch
+from ..shortcuts import blank_pictures, drawable, late_layout, svg_figure, switch
 from . import figure_data
 
 _MOST_FOLLOWED = 50
@@ -59,6 +59,11 @@ def begin_run(draw: bool) -> None:
     _count = _events = 0
     _room = _ROOM
     _pictures_left = _MOST_PICTURES if draw else 0
+
+
+def are_drawn() -> bool:
+    """Tell whether the next figure will be drawn for the feedback page."""
+    return _pictures_left > 0
 
 
 def stop_drawing() -> None:
@@ -142,12 +147,17 @@ def _record_if_changed(followed: _Followed, draw: bool) -> None:
     """Record the figure if it has changed. A later cell may add to one that was closed, and display it again."""
     if followed.recorded is not None and not followed.figure.stale:
         return
-    axes = figure_data.read(followed.figure)
+    axes = _read(followed.figure)
     if axes and axes != followed.recorded:
         followed.recorded = axes
         picture = _picture(followed.figure, _as_svg(followed.figure), tight=_in_notebook) if draw else None
         _emit(followed.number, axes, stack=followed.stack, picture=picture)
     followed.figure.stale = False
+
+
+def _read(figure: Any) -> list[dict[str, Any]]:
+    with late_layout.unnoticed(figure):
+        return figure_data.read(figure)
 
 
 def _save(figure: Any, target: Any, options: dict[str, Any]) -> None:
@@ -171,7 +181,7 @@ def _save(figure: Any, target: Any, options: dict[str, Any]) -> None:
     if isinstance(name, str | Path):
         saved_as = record.relative(os.path.realpath(name)).replace(os.sep, "/")
     followed = _followed.get(id(figure)) or follow(figure)
-    followed.recorded = figure_data.read(figure)
+    followed.recorded = _read(figure)
     picture = _picture(figure, drawn, tight=_in_notebook or options.get("bbox_inches") == "tight")
     _emit(followed.number, followed.recorded, stack=record.stack(), saved_as=saved_as, picture=picture)
     figure.stale = False  # So that it is read again only if it changes.

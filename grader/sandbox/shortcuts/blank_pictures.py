@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import os_functions, record
-from . import drawable, switch
+from . import drawable, late_layout, switch
 
 _FORMATS = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg"}
 # These, like the standard library, read files only through Python's own functions.
@@ -44,8 +44,9 @@ def write(figure: Any, path: Path, suffix: str, options: dict[str, Any]) -> bool
     """Write a blank picture if `savefig` with these options is sure to have worked. Return whether it did."""
     if not switch.is_on() or suffix not in _FORMATS or _has_unknown_library():
         return False
-    if not drawable.is_sure_to_save(figure, options):
-        return False
+    with late_layout.unnoticed(figure):
+        if not drawable.is_sure_to_save(figure, options):
+            return False
     with path.open("wb") as file:
         file.write(_picture(_FORMATS[suffix], options.get("dpi", figure.dpi)))
         _blanks.add(_identity(os.fstat(file.fileno())))

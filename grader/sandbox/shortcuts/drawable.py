@@ -13,7 +13,7 @@ _MOST_POINTS = 20_000
 _LARGEST_NUMBER = 1e15
 _LOCATORS = ("AutoLocator", "MaxNLocator", "FixedLocator", "NullLocator", "StrCategoryLocator")
 _FORMATTERS = ("ScalarFormatter", "NullFormatter")
-_LABELLING_FORMATTERS = ("FixedFormatter", "StrCategoryFormatter")
+LABELLING_FORMATTERS = ("FixedFormatter", "StrCategoryFormatter")
 
 _default_values: list[Any] = []
 _backend_position = 0
@@ -94,13 +94,13 @@ def _axis_is_plain(axis: Any, limits: tuple[float, float]) -> bool:
         return False
     for ticker in (axis.major, axis.minor):
         locator, formatter = type(ticker.locator).__name__, type(ticker.formatter).__name__
-        if locator not in _LOCATORS or formatter not in (*_FORMATTERS, *_LABELLING_FORMATTERS):
+        if locator not in _LOCATORS or formatter not in (*_FORMATTERS, *LABELLING_FORMATTERS):
             return False
         if locator != "NullLocator" and not _has_default_steps(ticker.locator):
             places = ticker.locator()  # Its options are the student's, and may be wrong.
-            if len(places) > 1000 or not all(map(_words_are_plain, ticker.formatter.format_ticks(places))):
+            if len(places) > 1000 or not all(map(words_are_plain, ticker.formatter.format_ticks(places))):
                 return False
-        elif formatter in _LABELLING_FORMATTERS:
+        elif formatter in LABELLING_FORMATTERS:
             return False
     return _text_is_plain(axis.label) and isinstance(axis.labelpad, Real)
 
@@ -149,9 +149,9 @@ def _text_is_plain(text: Any) -> bool:
     # A title or label that was moved far away makes a tight picture too large.
     is_near = all(abs(coordinate) < _MOST_PIXELS for coordinate in text.get_position())
     has_default_font = text.get_fontproperties().get_file() is None and text.get_fontsize() < 100
-    return is_near and has_default_font and _words_are_plain(text.get_text())
+    return is_near and has_default_font and words_are_plain(text.get_text())
 
 
-def _words_are_plain(words: str) -> bool:
+def words_are_plain(words: str) -> bool:
     """Tell whether the text holds no formula, which lies between two dollar signs."""
     return words.count("$") < 2 and len(words) < 500 and words.replace("\n", "").isprintable()

@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from ..recorders import figures
-from . import drawable, switch
+from . import drawable, late_layout, switch
 
 
 def prepare(pyplot: ModuleType, count: int) -> None:
@@ -33,6 +33,7 @@ class _Pool:
             figure = pyplot.Figure()
             axes = figure.add_subplot()
             figure.delaxes(axes)
+            late_layout.prepare(type(figure), type(axes))
             self._spares.append((figure, axes))
 
     def new_figure_manager(self, number: int, *args: Any, figsize: Any = None, **options: Any) -> Any:
@@ -45,6 +46,8 @@ class _Pool:
         if figsize:
             figure.set_size_inches(figsize, forward=False)
         figure.add_subplot = functools.partial(_add_first_axes, figure, [axes])
+        if not figures.are_drawn():
+            late_layout.offer(figure)
         figures.follow(figure)
         return FigureCanvasAgg.new_manager(figure, number)
 

@@ -8,7 +8,8 @@ import sys
 from typing import Any
 
 from .. import import_log
-from . import figure_pool, svg_figure, switch
+from ..recorders import figure_data
+from . import drawable, figure_pool, svg_figure, switch
 
 
 def load(names: list[str]) -> None:
@@ -26,22 +27,34 @@ def exercise(spare_figures: int) -> None:
     """Do typical work, so that no run pays for lazy imports, font look-ups or unspecialised bytecode."""
     for name in ("argparse", "csv", "encodings.utf_8_sig"):
         importlib.import_module(name)
-    pyplot = sys.modules.get("matplotlib.pyplot")
-    for kind in ("png", "jpg"):
+    for _ in range(2):
         if numpy := sys.modules.get("numpy"):
             table = numpy.genfromtxt(io.StringIO("x,y\n1,2000\n3,5.5"), delimiter=",", skip_header=1)
             str([str(numpy.linalg.inv(table.T @ table)), table.astype(int)])
         if pandas := sys.modules.get("pandas"):
             str(pandas.read_csv(io.StringIO("x,y\n1,2\n3,5"))["y"].to_numpy())
-        if pyplot:
-            pyplot.plot([1990, 1991, 1992], [120.0, 85.0, 99.0], "o-")
-            pyplot.xlabel("x")
-            pyplot.ylabel("y")
-            svg_figure.svg(pyplot.gcf())
-            pyplot.savefig(io.BytesIO(), format=kind)
-            pyplot.close()
-    if pyplot:
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        _exercise_plotting(pyplot)
         figure_pool.prepare(pyplot, spare_figures)
+
+
+def _exercise_plotting(pyplot: Any) -> None:
+    from . import svg_renderer
+
+    svg_renderer.measure_common_letters()
+    pyplot.plot([1990, 1991, 1992], [120.0, 85.0, 99.0], "o-", label="y")
+    if pandas := sys.modules.get("pandas"):
+        pandas.Series([100, 90], index=[1990, 1992]).plot()
+    pyplot.title("y")
+    pyplot.xlabel("x")
+    pyplot.ylabel("y")
+    pyplot.legend()
+    pyplot.tight_layout()
+    for _ in range(3):
+        drawable.is_sure_to_save(pyplot.gcf(), {})
+        figure_data.read(pyplot.gcf())
+        svg_figure.svg(pyplot.gcf())
+    pyplot.close()
 
 
 def _load_seaborn() -> None:
