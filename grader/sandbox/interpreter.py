@@ -1,6 +1,5 @@
 """Give student code what it has at home: a user with a name, and a stack that starts at its own code."""
 
-import contextlib
 import functools
 import operator
 import os
@@ -37,8 +36,10 @@ def discount_frames(count: int) -> None:
     """Let this many more frames not count. A negative number takes that back."""
     global _own_frames
     _own_frames += count
-    with contextlib.suppress(RecursionError):  # The stack is past the lower limit, and is about to unwind.
-        _set_limit(_limit)
+    try:  # noqa: SIM105 (`suppress` would cost more than the call that is being made)
+        _real_set_limit(min(_limit + _own_frames, _LARGEST_LIMIT))
+    except RecursionError:  # The stack is past the lower limit, and is about to unwind.
+        pass
 
 
 def _set_limit(limit: int, /) -> None:

@@ -14,7 +14,7 @@ MOST_LOADING_SECONDS = 30
 _MOST_LOADS = 500
 _SECONDS_BETWEEN_LOOKS = 0.05
 
-_deadlines: list[float] = []
+_limits: list["Limit"] = []
 _loads = 0
 _loaded_seconds = 0.0
 _loading_since: float | None = None
@@ -27,19 +27,22 @@ class OutOfTime(BaseException):
 class Limit:
     """Raises `OutOfTime` in the code that it surrounds, again and again, once the seconds are used up."""
 
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
-        self.used = 0.0
+    def __init__(self, seconds: float, exact: bool = True) -> None:
+        """Unless it is `exact`, its time starts at the next look. Reading the clock costs more than most calls."""
+        self.seconds = seconds
+        self.started = _own_time() if exact else None
 
     def __enter__(self) -> "Limit":
-        self._started = _own_time()
-        self._depth = len(_deadlines)
-        _deadlines.append(self._started + self._seconds)
+        self._depth = len(_limits)
+        _limits.append(self)
         return self
 
     def __exit__(self, *_: object) -> None:
-        del _deadlines[self._depth :]
-        self.used = _own_time() - self._started
+        del _limits[self._depth :]
+
+    def used(self) -> float:
+        """Return the seconds that have passed."""
+        return 0.0 if self.started is None else _own_time() - self.started
 
 
 def start() -> None:
@@ -74,7 +77,12 @@ def _own_time() -> float:
 
 
 def _expired() -> bool:
-    return _own_time() > min(_deadlines[:], default=float("inf"))
+    """Start the limits that wait for a look, and tell whether any limit is used up."""
+    limits = _limits[:]
+    for limit in limits:
+        if limit.started is None:
+            limit.started = _own_time()
+    return any(limit.used() > limit.seconds for limit in limits)
 
 
 def _watch() -> None:

@@ -76,9 +76,7 @@ def lines_showing(values: ArrayLike, axes: Axes, within: float = _EXACT) -> list
     """
     wanted: list[float] = np.ravel(values).tolist()
     found: list[tuple[float, Line]] = []
-    for series in axes.series if wanted else ():
-        if len(series.y) > _MOST_POINTS or not _is_near(np.array(series.y, dtype=float), wanted[0], within).any():
-            continue
+    for series in _series_reaching(wanted[0], axes, within) if wanted else ():
         drawn = _drawn_points(series)
         for points in (drawn, drawn[1:]):
             if len(points) < len(wanted):
@@ -90,6 +88,14 @@ def lines_showing(values: ArrayLike, axes: Axes, within: float = _EXACT) -> list
                 found.append((gap, Line(x, y, axes, own_markers)))
     found.sort(key=lambda pair: pair[0])
     return [line for _, line in found]
+
+
+def _series_reaching(height: float, axes: Axes, within: float) -> list[Series]:
+    """Return the short series that have a point at this height. All are compared at once, which is much faster."""
+    short = [series for series in axes.series if len(series.y) <= _MOST_POINTS]
+    owners = np.repeat(np.arange(len(short)), [len(series.y) for series in short])
+    heights = np.array([y for series in short for y in series.y], dtype=float)
+    return [short[number] for number in sorted(set(owners[_is_near(heights, height, within)].tolist()))]
 
 
 def _drawn_points(series: Series) -> list[tuple[float, float, bool]]:

@@ -124,7 +124,9 @@ def _decode_frame(content: Any, decoder: Decoder) -> Any:
     names, columns, length = decoder.decode(content["names"]), decoder.each(content["columns"]), content["length"]
     if decoder.native:
         pd = _pandas()
-        by_position = {n: pd.Series(column, dtype=column.dtype) for n, column in enumerate(columns)}
+        # pandas would guess another dtype for a bare column of objects.
+        kept = [pd.Series(column, dtype=object) if column.dtype == object else column for column in columns]
+        by_position = dict(enumerate(kept))
         frame = pd.DataFrame(by_position, index=pd.RangeIndex(length))
         frame.columns = names
         if "index" in content:
@@ -225,10 +227,13 @@ def _decode_interval(content: Any, decoder: Decoder) -> Any:
 
 def _as_array(table: Any) -> Any:
     """Numbers with gaps become floats with NaN, and not objects."""
+    entries = table.to_numpy()
+    if entries.dtype.kind == "f":  # Asking a frame for its dtypes takes longer than all the rest.
+        return entries.astype(float, copy=False)
     dtypes = list(table.dtypes) if table.ndim == 2 else [table.dtype]
     if all(dtype.kind in "biuf" for dtype in dtypes):
         return table.to_numpy(float, na_value=math.nan)
-    return table.to_numpy()
+    return entries
 
 
 FRAME = Adapter("frame", ("pandas.DataFrame",), encode=_encode_frame, decode=_decode_frame, as_array=_as_array)

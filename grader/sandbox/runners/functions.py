@@ -35,12 +35,24 @@ def limited(function: Any, name: str, seconds: float, recorded: bool) -> Any:
         return function
     _looping.pop(name, None)
     signature = inspect.signature(function)
+    calls_under_way = 0
 
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
-        given = _arguments(signature, args, kwargs) if recorded else None
-        with _out_of_the_way(call, function):
-            result = call_within(seconds, name, function, args, kwargs)
+        nonlocal calls_under_way
+        is_recorded = recorded and not calls_under_way and _has_room()
+        given = _arguments(signature, args, kwargs) if is_recorded else None
+        calls_under_way += 1
+        interpreter.discount_frames(_WRAPPER_FRAMES)
+        try:
+            if calls_under_way > 1 or function.__dict__:
+                with _out_of_the_way(call, function):
+                    result = call_within(seconds, name, function, args, kwargs)
+            else:
+                result = call_within(seconds, name, function, args, kwargs)
+        finally:
+            interpreter.discount_frames(-_WRAPPER_FRAMES)
+            calls_under_way -= 1
         if given is not None:
             _record(name, given, result)
         return result
@@ -57,11 +69,9 @@ def _out_of_the_way(wrapper: Any, function: FunctionType) -> Iterator[None]:
         # A function may keep a count or a cache in an attribute of its own.
         vars(function).update({key: value for key, value in vars(wrapper).items() if key != "__wrapped__"})
         namespace[name] = function
-    interpreter.discount_frames(_WRAPPER_FRAMES)
     try:
         yield
     finally:
-        interpreter.discount_frames(-_WRAPPER_FRAMES)
         if has_the_name and namespace.get(name) is function:
             vars(wrapper).update({**vars(function), "__wrapped__": function})
             namespace[name] = wrapper
@@ -71,12 +81,12 @@ def call_within(seconds: float, name: str, function: Callable[..., Any], args: A
     """Make a call with a time limit. A name that once used up its time fails at once, so a loop costs one limit."""
     if name in _looping:
         raise _looping[name]
-    limit = timer.Limit(seconds)
+    limit = timer.Limit(seconds, exact=False)
     try:
         with limit:
             return function(*args, **kwargs)
     except timer.OutOfTime as error:
-        if limit.used > 0.8 * seconds:  # Or else it was the caller's time that ran out.
+        if limit.used() > 0.8 * seconds:  # Or else it was the caller's time that ran out.
             _looping[name] = error
         raise
 
@@ -144,9 +154,14 @@ def _arguments(signature: inspect.Signature, args: Any, kwargs: Any) -> list[Any
     ]
 
 
+def _has_room() -> bool:
+    """Tell whether calls are still recorded."""
+    return _recorded < _MOST_RECORDED and _recorded_bytes < _RECORD_ROOM
+
+
 def _record(name: str, given: list[Any], result: object) -> None:
     global _recorded, _recorded_bytes
-    if _recorded >= _MOST_RECORDED or _recorded_bytes >= _RECORD_ROOM:
+    if not _has_room():
         return
     value = codec.encode(result, limit=_LARGEST_ENCODED)
     size = len(json.dumps([given, value]))

@@ -113,7 +113,7 @@ class _Loader:
                 exec(compiler(ast.Module([statement], []), module.__file__, "exec"), vars(module))
         except BaseException as error:
             self._note(error)
-        self._seconds_left -= limit.used
+        self._seconds_left -= limit.used()
 
     def _note(self, error: BaseException) -> None:
         if self.first_error is None:

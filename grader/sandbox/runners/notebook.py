@@ -52,7 +52,7 @@ def _run_cells(request: dict[str, Any], kernel: Any) -> None:
         limit = timer.Limit(sum(max(seconds_left[id], request["seconds"][id] / 5) for id in sections))
         output, error = _run_cell(kernel, cell["source"], limit)
         for id in sections:
-            seconds_left[id] -= limit.used / len(sections)
+            seconds_left[id] -= limit.used() / len(sections)
         figures.flush()
         snapshot(kernel.user_ns, small_only=not request["large_values"])
         record.emit("Cell", number=cell["number"], output=output, **errors.outcome(error))
