@@ -19,7 +19,7 @@ _UNSEEDABLE = ("os.urandom", "random.SystemRandom", "secrets", "time.monotonic",
 
 
 def may_depend_on_chance(assignment: Assignment, reference: Callable[[Run], Observation]) -> bool:
-    """Say whether the reference draws random numbers, makes a set or reads the clock."""
+    """Say whether the reference draws random numbers that it has not seeded, makes a set or reads the clock."""
     if any(reference(run).used_random for run in assignment.runs):
         return True
     for source in _sources(assignment):

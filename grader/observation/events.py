@@ -92,7 +92,7 @@ class Redirected(Event, frozen=True):
 
 
 class UsedRandom(Event, frozen=True):
-    """The run has seeded a random generator, or drawn from one."""
+    """The run has drawn from a random generator that it had not seeded, or has used PyTorch's at all."""
 
 
 class Warned(Event, frozen=True):

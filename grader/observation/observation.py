@@ -43,7 +43,7 @@ class Observation(Plain, frozen=True):
     redirects: tuple[Redirected, ...] = ()
     refusals: tuple[Refused, ...] = ()
     used_random: bool = False
-    """It is the first in its process to use one of Python's random generators, numpy's or torch's, seeded or not."""
+    """It is the first in its process to draw random numbers that may not come from a seed of its own."""
     shared: bool = False
     """Other runs of the script came before it in its process, so it must not cost a point unconfirmed."""
     timing: Timing = UNTIMED

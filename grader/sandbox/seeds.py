@@ -21,9 +21,11 @@ _SEED = GRADERS_SEED ^ int(os.environ.get("PYTHONHASHSEED", 0))
 # Stands in for the operating system's randomness, from which new generators seed themselves.
 _entropy = random.Random()
 _entropy_for_loading = random.Random(_SEED + 2)
-_untouched: dict[str, object] = {}
+_untouched: dict[ModuleType, object] = {}
+_seeded_by_code: set[ModuleType] = set()
 _torch_generator: Any = None
-_used_entropy = False
+_untouched_torch: list[int] = []
+_used_chance = False
 _reported = False
 
 
@@ -36,65 +38,92 @@ def install() -> None:
 
     random.Random.seed = seed_repeatably  # type: ignore[method-assign,assignment]
     random.seed = random._inst.seed
+    _follow_seeding(random, restoring="setstate")
+    imports.when_loaded("numpy.random", lambda module: _follow_seeding(module, restoring="set_state"))
     imports.when_loaded("numpy.random", _pin_numpy)
     imports.when_loaded("torch", _pin_torch)
 
 
 def begin_run() -> None:
-    global _used_entropy, _reported
+    global _used_chance, _reported
     _entropy.seed(_SEED + 1)
-    random.seed(_SEED)
-    _untouched["random"] = random.getstate()
+    _pin(random)
     if numpy_random := sys.modules.get("numpy.random"):
         _pin_numpy(numpy_random)
     if _torch_generator is not None:
         _torch_generator.manual_seed(_SEED)
-    _used_entropy = _reported = False
+    _used_chance = _reported = False
 
 
 def report_use() -> None:
-    """Record, once in a run, that it has seeded or drawn from a generator, so that its results may hang on chance."""
+    """Record, once in a run, that it has drawn from a generator which it had not seeded."""
     global _reported
     if _reported:
         return
-    numpy_random = sys.modules.get("numpy.random")
-    _reported = (
-        _used_entropy
-        or _has_used_torch()
-        or random.getstate() != _untouched["random"]
-        or (numpy_random is not None and _state_of(numpy_random) != _untouched.get("numpy"))
-    )
+    _reported = _used_chance or _has_used_torch() or any(map(_has_drawn_unseeded, _untouched))
     if _reported:
         record.emit("UsedRandom")
 
 
+def _follow_seeding(module: ModuleType, restoring: str) -> None:
+    """Note when the code seeds a module's generator, and when it restores a state, which may be an unseeded one."""
+    seed, restore = module.seed, getattr(module, restoring)
+
+    @functools.wraps(seed)
+    def seed_and_note(*args: Any, **kwargs: Any) -> Any:
+        global _used_chance
+        _used_chance = _used_chance or _has_drawn_unseeded(module)
+        _seeded_by_code.add(module)
+        return seed(*args, **kwargs)
+
+    @functools.wraps(restore)
+    def restore_and_note(*args: Any, **kwargs: Any) -> Any:
+        _seeded_by_code.discard(module)
+        return restore(*args, **kwargs)
+
+    vars(module).update({"seed": seed_and_note, restoring: restore_and_note})
+
+
+def _has_drawn_unseeded(module: ModuleType) -> bool:
+    return module in _untouched and module not in _seeded_by_code and _state_of(module) != _untouched[module]
+
+
+def _pin(module: ModuleType) -> None:
+    """Put the generator of `random` or `numpy.random` in the state from which every run starts."""
+    _untouched.pop(module, None)
+    module.seed(_SEED)
+    _seeded_by_code.discard(module)
+    _untouched[module] = _state_of(module)
+
+
 def _pin_numpy(numpy_random: ModuleType) -> None:
-    numpy_random.seed(_SEED)
+    _pin(numpy_random)
     numpy_random.bit_generator.randbits = _random_bits
-    _untouched["numpy"] = _state_of(numpy_random)
 
 
 def _pin_torch(torch: ModuleType) -> None:
-    global _torch_generator
+    global _torch_generator, _untouched_torch
     _torch_generator = torch.default_generator
     _torch_generator.manual_seed(_SEED)
-    _untouched["torch"] = _torch_generator.get_state().tolist()
+    _untouched_torch = _torch_generator.get_state().tolist()
 
 
 def _has_used_torch() -> bool:
-    return _torch_generator is not None and _torch_generator.get_state().tolist() != _untouched["torch"]
+    return _torch_generator is not None and _torch_generator.get_state().tolist() != _untouched_torch
 
 
-def _state_of(numpy_random: ModuleType) -> object:
-    state = numpy_random.get_state(legacy=False)["state"]
+def _state_of(module: ModuleType) -> object:
+    if module is random:
+        return random.getstate()
+    state = module.get_state(legacy=False)["state"]
     return state.get("pos"), bytes(state.get("key", b""))
 
 
 def _random_bits(count: int) -> int:
-    global _used_entropy
+    global _used_chance
     if _library_is_loading():  # What the code draws must not depend on which libraries were loaded ahead.
         return _entropy_for_loading.getrandbits(count)
-    _used_entropy = True
+    _used_chance = True
     return _entropy.getrandbits(count)
 
 

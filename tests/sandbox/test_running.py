@@ -64,6 +64,12 @@ def test_unseeded_code_repeats(observe):
         ("import random; random.Random().random()", True),
         ("import numpy; numpy.random.shuffle([1, 2])", True),
         ("import numpy; numpy.random.default_rng().random()", True),
+        ("import random; random.seed(1); random.random()", False),
+        ("from numpy.random import rand, seed; seed(1); rand()", False),
+        ("from numpy.random import rand, seed; rand(); seed(1); rand()", True),
+        ("from numpy.random import rand, seed; seed(); rand()", True),
+        ("import random, numpy; random.seed(1); numpy.random.rand()", True),
+        ("import random as r; state = r.getstate(); r.seed(1); r.setstate(state); r.random()", True),
     ],
 )
 def test_the_record_says_whether_chance_played_a_part(observe, code, used):
