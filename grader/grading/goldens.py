@@ -1,15 +1,20 @@
 """Goldens: what the reference does on each run, observed by the same path as a student's work."""
 
+import json
+import math
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 
 from grader.checks.crashes import troubles
-from grader.execution import Calls, Observing, Run
-from grader.intake import FileAmbiguous, FileMissing
+from grader.execution import Calls, Notebook, Observing, Run
+from grader.intake import FileAmbiguous, FileMissing, Submission
 from grader.observation import UNTIMED, Observation, Timing
 from grader.rubric import Alternative, Assignment, RubricError
+from grader.source.files import cells_of
+from grader.source.outline import outline
 
 from .observer import Observer
 from .time_limits import TimeKeeper
@@ -27,6 +32,12 @@ class Goldens:
             for variant in assignment.variants
         }
         self.alternatives = [seen for variant, seen in self.variants.items() if isinstance(variant, Alternative)]
+        self.to_recognise = {mistake: self.variants[mistake] for mistake in assignment.mistakes}
+        """The work by which each known mistake is recognised: its variant, or as much of that as `until` asks for."""
+        for mistake in assignment.mistakes:
+            if mistake.until:
+                shorter = _until(self.variants[mistake].submission, mistake.until, assignment.runs)
+                self.to_recognise[mistake] = Observer(assignment, executor, shorter, shown=False)
 
     def reference(self, run: Run) -> Observation:
         """Return what the reference does on a run. Refuse the rubric if it stops early there."""
@@ -51,6 +62,22 @@ class Goldens:
         """Return the same, but wait for no run."""
         golden = self.solution.observed.get(run)
         return golden.timing if golden else UNTIMED
+
+
+def _until(submission: Submission, section: str, runs: Iterable[Run]) -> Submission:
+    """Return the submission without the code that its notebooks have after a section."""
+    files = dict(submission.files)
+    for run in runs:
+        if isinstance(run, Notebook) and section in run.sections:
+            path = submission.locate(run.entry)
+            sections_of = outline(cells_of(submission, run.entry), run).sections_of
+            last = max((number for number, ids in sections_of.items() if section in ids), default=math.inf)
+            document = json.loads(files[path])
+            for number in sections_of:
+                if number > last:
+                    document["cells"][number - 1]["source"] = []
+            files[path] = json.dumps(document).encode()
+    return Submission(submission.student, files, given=submission.given)
 
 
 def golden_folder(assignment: Assignment) -> Path:

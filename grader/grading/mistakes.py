@@ -1,6 +1,7 @@
 """Recognise, in a student's work, the alternatives and the known mistakes of the rubric."""
 
 import dataclasses
+from collections.abc import Mapping
 
 from grader.checks import Cause, Check, Evidence, Finding
 from grader.rubric import Assignment, Mistake, Question
@@ -33,13 +34,16 @@ class MistakeMatcher:
     def mistakes_in(self, evidence: Evidence, losses: Losses) -> dict[Mistake, list[Check]]:
         """Find the mistakes whose every loss the student shares, in the same way, each with the checks that show it.
 
-        One that costs only a part of what another costs is left out, since the other explains it.
+        One that could add nothing to those already found is left out, and so is not run.
         """
-        found = {}
-        for mistake in self._assignment.mistakes:
+        mistakes = self._assignment.mistakes
+        found: dict[Mistake, list[Check]] = {}
+        for mistake in sorted(mistakes, key=lambda each: len(each.costs), reverse=True):
+            if _adds_nothing(mistake, found, losses):
+                continue
             if checks := self._checks_showing(mistake, evidence, losses):
                 found[mistake] = checks
-        return {each: found[each] for each in found if not any(each.costs < other.costs for other in found)}
+        return {mistake: found[mistake] for mistake in mistakes if mistake in found}
 
     def _checks_showing(self, mistake: Mistake, evidence: Evidence, losses: Losses) -> list[Check]:
         """Return the checks that the student fails as the mistake does. There are none unless each question has one."""
@@ -75,13 +79,29 @@ class MistakeMatcher:
         # Two programs that give no answer need have nothing in common. A misnamed file or function is a known mistake.
         if finding.stopped or finding.cause == Cause.NO_CODE:
             return False
-        variant = self._goldens.variants[mistake]
+        variant = self._goldens.to_recognise[mistake]
         if not finding.cause:
             return _passes_outright(_judge_against(variant, question, check, evidence))
         if (mistake, check) not in self._causes:
             of_variant = dataclasses.replace(evidence, submission=variant.submission, seen=variant)
             self._causes[mistake, check] = judge(question, check, of_variant).cause
         return finding.cause == self._causes[mistake, check]
+
+
+def _adds_nothing(mistake: Mistake, found: Mapping[Mistake, list[Check]], losses: Losses) -> bool:
+    """Say whether a found mistake costs all that this one does and more, or each of its losses has a known cause.
+
+    `grader verify` proves that no two mistakes which cost the same questions fail a check for the same cause.
+    """
+    if any(mistake.costs < other.costs for other in found):
+        return True
+    explained = {check for other, checks in found.items() if other.costs == mistake.costs for check in checks}
+    return all(
+        check in explained and finding.cause
+        for question, findings in losses.items()
+        if question.id in mistake.costs
+        for check, finding in findings.items()
+    )
 
 
 def _passes_outright(finding: Finding) -> bool:

@@ -108,6 +108,8 @@ def _validate_variants(assignment: Assignment) -> None:
             raise RubricError(f"{variant.place}: the name {variant.name} is used twice")
         if unknown := variant.costs - {question.id for question in assignment.questions}:
             raise RubricError(f"{variant.place}: there is no question {min(unknown)}")
+        if variant.until and not any(run.has_cells and variant.until in run.section_ids for run in assignment.runs):
+            raise RubricError(f"{variant.place}: `until` names {variant.until}, which is no section of a notebook")
         seen.add(variant.name)
         variant.apply(assignment.solution.files)
     for student, made_of in assignment.sample_class.items():

@@ -18,6 +18,7 @@ class Variant:
 
     costs: frozenset[str] = frozenset()
     hint = ""
+    until = ""
 
     def __init__(self, name: str, *edits: tuple[str, str], rename: Mapping[str, str | None] | None = None) -> None:
         if not re.fullmatch(r"[\w-]+", name):
@@ -65,7 +66,10 @@ class Alternative(Variant):
 
 
 class Mistake(Variant):
-    """A wrong way. It must cost exactly the questions in `costs`, and a student who makes it gets the hint."""
+    """A wrong way. It must cost exactly the questions in `costs`, and a student who makes it gets the hint.
+
+    `until` names a section of a notebook. The code after it is left out when the mistake is run to recognise it.
+    """
 
     def __init__(
         self,
@@ -73,9 +77,12 @@ class Mistake(Variant):
         *edits: tuple[str, str],
         costs: str,
         hint: str,
+        until: str = "",
         rename: Mapping[str, str | None] | None = None,
     ) -> None:
         super().__init__(name, *edits, rename=rename)
         if not isinstance(costs, str) or not costs.split():
             raise ValueError(f"{name}: costs lists the ids of questions, as in 'Q1 Q2'")
-        self.costs, self.hint = frozenset(costs.split()), hint
+        self.costs = frozenset(costs.split())
+        self.hint = hint
+        self.until = until
