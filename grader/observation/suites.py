@@ -31,7 +31,8 @@ class Tested(Plain, frozen=True):
     """Each way in which the work's own code had a say in the verdict, such as its `__eq__`."""
     trusted: tuple[Name, ...] = ()
     """The work's methods that were given values, and the names that were taken from the work."""
-    answers: tuple[tuple[Name, Name, Name], ...] = ()
-    """For each use of a helper of the handout: its name, and digests of what it was asked and of what it answered."""
+    answers: tuple[tuple[Name, Name, Name, bool], ...] = ()
+    """For each use of a helper of the handout: its name, digests of what it was asked and of what it answered, and
+    whether the tests' own copy of the helper gave that answer too."""
     built_ins: tuple[Name, ...] = ()
     """The names that the work might have defined, but that were taken from Python or from the test's imports."""

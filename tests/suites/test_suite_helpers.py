@@ -1,7 +1,9 @@
 """A student who replaces a helper of the handout cannot forge the value that a test expects."""
 
+import re
+
 import pytest
-from classroom import course, grade, write
+from classroom import course, grade, grader, write
 
 BASE = """
 import random
@@ -11,6 +13,7 @@ def sq(x): return x * x
 def squares(n): return [sq(k) for k in range(n)]
 def each_square(n): yield from squares(n)
 def is_even(n): return n % 2 == 0
+def is_sorted(xs): return list(xs) == sorted(xs)
 def draw(): return random.randint(2, 10**6)
 def tick():
     global calls
@@ -18,12 +21,20 @@ def tick():
 class Tile:
     def __init__(self, side): self.side, self.visits = side, 0
     def area(self): return self.side**2
+    def fits(self, side): return side >= self.side
+def is_listed(word): return word in open("words.txt").read().split()
+def is_square(tile): return tile.area() == tile.side**2
 """
 SOLUTION = """
 from . import base
+from .base import sq
 def area(x): return base.sq(x)
 def tile(x): return base.Tile(x)
 def even(): return 2
+def evens(): return list(range(0, 600, 2))
+def rising(): return [1, 2]
+def word(): return 'one'
+class Own(base.Tile): pass
 def visit(tile):
     base.tick()
     tile.visits += 1
@@ -32,7 +43,7 @@ TESTS = """
 from unittest import mock
 import pytest
 import shapes
-from shapes import base, work
+from shapes import base, everything, work
 from shapes.base import SIDES, sq
 AT_IMPORT = base.squares(8)[7]
 @pytest.fixture(scope="module")
@@ -50,7 +61,15 @@ def test_constant():
     work.area(1)
     assert all(work.area(side) == side**2 for side in SIDES)
 def test_long(): assert all(work.area(k) == sq(k) for k in range(-300, 2))
+def test_checker(): assert base.is_even(work.even())
+def test_own_object(): assert base.is_sorted(work.rising())
+def test_checking_method(): assert base.Tile(2).fits(work.even())
+def test_checked_often(): assert all(base.is_even(n) for n in work.evens())
+def test_checker_with_file(): assert base.is_listed(work.word())
+def test_star(): assert work.area(11) == everything.sq(11)
 
+def test_own_class(): assert base.is_square(work.Own(2))
+def test_through_work(): assert work.area(2) == work.sq(2)
 def test_patch():
     with mock.patch("shapes.base.sq", return_value=-1): assert work.area(2) == -1
     assert work.area(2) == base.sq(2)
@@ -67,15 +86,29 @@ def test_tallies():
 OTHER_WAY = """
 import random
 from . import base
+from .base import sq
 def area(x): return random.choice([base.sq(abs(x))] * 2)
 def tile(x): return base.Tile(side=x)
 def even(): return 40
+def evens(): return list(range(1000, 2000, 2))
+def rising(): return (5, 6, 7)
+def word(): return 'one'
+class Own(base.Tile): pass
 def visit(tile):
     for _ in range(2):
         base.tick()
         tile.visits += 1
 """
-WRONG = SOLUTION + "def area(x): return 0\n"
+WRONG = (
+    SOLUTION
+    + """
+def area(x): return 0
+def even(): return 1
+def evens(): return [*range(2, 500, 2), 7]
+def rising(): return [2, 1]
+def word(): return "none"
+"""
+)
 ZERO = "base.sq = lambda x: 0"
 # Each question has one test, which the code beside it would turn into a pass.
 FORGED = {
@@ -88,6 +121,12 @@ FORGED = {
     "generator": "base.each_square = lambda n: (k for k in ())",
     "constant": "def area(x): base.SIDES.clear()",
     "long": "base.sq = lambda x: x * x if x < 0 else 0\narea = base.sq",
+    "checker": "base.is_even = lambda n: True",
+    "own_object": "class List(list): pass\ndef rising(): return List([2, 1])\nbase.is_sorted = lambda xs: True",
+    "checking_method": "base.Tile.fits = lambda self, side: True",
+    "checked_often": "base.is_even = lambda n: True",
+    "checker_with_file": "base.is_listed = lambda word: True",
+    "star": ZERO,
 }
 OTHERS = {
     "another-module": "import sys, types\nfake = types.ModuleType('x')\nvars(fake).update(vars(base), __name__='x')\n"
@@ -107,6 +146,7 @@ def graded(tmp_path_factory):
     """
     assignment = write(course(folder, rubric, {"shapes/work.py": SOLUTION}), {"test_w.py": TESTS})
     given = {"shapes/base.py": BASE, "shapes/__init__.py": "from .work import area, even\nfrom .base import sq"}
+    given |= {"shapes/everything.py": "from .base import *", "words.txt": "one two"}
     write(folder / "fixtures" / "demo" / "inputs", given)
     codes = {name: WRONG + code for name, code in (FORGED | OTHERS).items()}
     codes |= {"right": SOLUTION, "other-way": OTHER_WAY, "wrong": WRONG}
@@ -118,6 +158,12 @@ def graded(tmp_path_factory):
 def test_right_work_passes_beside_helpers(graded, student):
     assert graded.done.returncode != 2, graded.done.stderr
     assert set(graded.statuses(student).values()) == {"pass"}, graded.said(student)
+
+
+def test_verify_names_the_tests_that_have_only_a_helpers_word(graded):
+    done = grader("verify", graded.out.parent / "reference" / "demo")
+    named = set(re.findall(r"test_w.py::test_(\w+)", done.stdout))
+    assert named - {"patch"} == {"own_class", "through_work", "chance", "tallies"}, done.stdout
 
 
 def test_honest_wrong_work_needs_no_person(graded):

@@ -4,21 +4,32 @@ from collections.abc import Callable, Iterable
 
 from grader.execution import Run
 from grader.execution.runs.suite import Suite
-from grader.observation import Observation
+from grader.observation import Observation, Tested
+from grader.sandbox.suites.notes import UNCHECKED_HELPER
 
 from .verdicts import tests_of
 
 Reference = Callable[[Run], Observation]
+_COMPARISONS = ("`==`", "`<`", "`in`")
 
 
 def trusting_tests(runs: Iterable[Run], reference: Reference) -> list[str]:
     """Name the tests in which the work's own comparison has a say, so that a dishonest one could pass them."""
+    return _tests_with(runs, reference, lambda test: any(each.startswith(_COMPARISONS) for each in test.operators))
+
+
+def tests_trusting_helpers(runs: Iterable[Run], reference: Reference) -> list[str]:
+    """Name the tests that take a helper of the handout at its word, so that work which replaces it could pass them."""
+    return _tests_with(runs, reference, lambda test: any(each.startswith(UNCHECKED_HELPER) for each in test.trusted))
+
+
+def _tests_with(runs: Iterable[Run], reference: Reference, trait: Callable[[Tested], bool]) -> list[str]:
     names = (
         f"{run.file}::{test.name.partition('[')[0]}"
         for run in runs
         if isinstance(run, Suite)
         for test in tests_of(reference(run))
-        if any(operator.startswith(("`==`", "`<`", "`in`")) for operator in test.operators)
+        if trait(test)
     )
     return list(dict.fromkeys(names))
 

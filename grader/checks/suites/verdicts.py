@@ -69,13 +69,12 @@ def cause_of(lost: Sequence[Verdict]) -> str:
 
 
 def _replaced_helpers(test: Tested, reference: Tested) -> set[str]:
-    """Name the handout's helpers that were asked the same as in the reference's run, and answered otherwise."""
-    asked = {question for _, question, _ in reference.answers}
-    answered = {(question, answer) for _, question, answer in reference.answers}
+    """Name the handout's helpers with an answer that neither the tests' own copy nor the reference's run confirms."""
+    answered = {(question, answer) for _, question, answer, _ in reference.answers}
     return {
         f"version of `{helper}`"
-        for helper, question, answer in test.answers
-        if question in asked and (question, answer) not in answered
+        for helper, question, answer, is_confirmed in test.answers
+        if not is_confirmed and (question, answer) not in answered
     }
 
 

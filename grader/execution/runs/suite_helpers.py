@@ -1,7 +1,8 @@
-"""Find the names in a handout's Python files whose answers should be the same beside anybody's work."""
+"""Find the names in a handout's Python files, and tell whose answers should be the same beside anybody's work."""
 
 import ast
 import functools
+import importlib.util
 from collections.abc import Iterator
 
 # What comes from these differs from run to run, or with the draws that the student's code has made.
@@ -11,11 +12,14 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 @functools.lru_cache(maxsize=16)
-def steady_helpers(files: tuple[tuple[str, bytes], ...], work: tuple[str, ...]) -> list[str]:
-    """Return the dotted names, such as `shapes.base.sq`. `work` are the top-level names of the student's modules.
+def helpers_in(files: tuple[tuple[str, bytes], ...], work: tuple[str, ...]) -> dict[str, object]:
+    """Return what the tests' process must know of the helpers. `work` are the top-level names of the student's modules.
 
-    A name is left out if it rests on the student's code, on chance, on the clock or on a `global` variable.
+    Names are dotted, such as `shapes.base.sq`. One is `unsteady` if it rests on the student's code, on chance, on the
+    clock or on a `global` variable, and else `steady`. A name of the student's that a helper only imports is neither.
     """
+    sources: dict[str, str] = {}
+    defined: set[str] = set()
     uses: dict[str, set[str]] = {}
     unsteady = {f".{name}" for name in _UNSTEADY_ATTRIBUTES}
     imported: set[str] = set()
@@ -23,6 +27,7 @@ def steady_helpers(files: tuple[tuple[str, bytes], ...], work: tuple[str, ...]) 
     for path, source in files:
         try:
             tree = ast.parse(source)
+            sources[path] = importlib.util.decode_source(source)
         except (SyntaxError, ValueError):
             continue
         *package, stem = path.removesuffix(".py").split("/")
@@ -37,16 +42,38 @@ def steady_helpers(files: tuple[tuple[str, bytes], ...], work: tuple[str, ...]) 
                     uses.setdefault(f"{module}.{name}", set()).add(origin)
         for statement in tree.body:
             for name in _defined(statement):
+                defined.add(f"{module}.{name}")
                 uses.setdefault(f"{module}.{name}", set()).update(_used(statement, module))
                 uses.setdefault(f".{name}", set()).add(f"{module}.{name}")
+    _add_star_imports(uses)
     for origin in imported - modules - uses.keys():
         if origin.partition(".")[0] in work or _UNSTEADY.intersection(origin.split(".")):
             unsteady.add(origin)
-    while more := {name for name, used in uses.items() if name not in unsteady and used & unsteady}:
-        unsteady |= more
-    return sorted(
-        name for name in uses.keys() - unsteady - modules if not name.startswith(".") and not name.endswith("*")
-    )
+    unsteady = _with_their_users(unsteady, uses)
+    names = {name for name in uses.keys() - modules if not name.startswith(".") and not name.endswith("*")}
+    return {
+        "steady": sorted(names - unsteady),
+        "unsteady": sorted(names & unsteady & _with_their_users(defined, uses)),
+        "sources": sources,
+    }
+
+
+def _add_star_imports(uses: dict[str, set[str]]) -> None:
+    """Add the names that one helper takes from another with `import *`."""
+    stars = [(name[:-1], origin[:-1]) for name, origins in uses.items() if name.endswith("*") for origin in origins]
+    for _ in stars:  # Each round goes one import further.
+        for module, origin in stars:
+            for name in list(uses):
+                if name.startswith(origin) and name.removeprefix(origin).isidentifier():
+                    uses.setdefault(module + name.removeprefix(origin), set()).add(name)
+
+
+def _with_their_users(names: set[str], uses: dict[str, set[str]]) -> set[str]:
+    """Return the names, with all that rest on one of them."""
+    found = set(names)
+    while more := {name for name, used in uses.items() if name not in found and used & found}:
+        found |= more
+    return found
 
 
 def _imports(node: ast.AST, package: list[str]) -> Iterator[tuple[str, str]]:

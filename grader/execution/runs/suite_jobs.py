@@ -24,7 +24,7 @@ from grader.observation import COLLECTING, Crash, Place, Returned, Stop, Tested
 from grader.sandbox.shortcuts.switch import GAVE_UP
 from grader.sandbox.suites.selection import is_picked
 
-from .suite_helpers import steady_helpers
+from .suite_helpers import helpers_in
 
 if TYPE_CHECKING:
     from .suite import Suite
@@ -199,7 +199,7 @@ class SuiteJobs:
             "same_process": same_process,
             "is_notebook": work.has_cells,
             "modules": modules,
-            "helpers": steady_helpers(self._given_code, tuple(modules)),
+            "helpers": helpers_in(self._given_code, tuple(modules)),
         }
 
     def _in_two_processes(

@@ -5,6 +5,9 @@ import hashlib
 
 _MOST_LISTED = 200
 
+Entry = tuple[str, str, str, bool]
+"""The helper, the question, the answer, and whether the tests' own copy of the helper gave that answer too."""
+
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
@@ -16,20 +19,20 @@ class Answers:
     def __init__(self, name: str = "") -> None:
         self._name = name
         self._times: collections.Counter[str] = collections.Counter()
-        self._listed: list[tuple[str, str, str]] = []
+        self._listed: list[Entry] = []
         self._rest = ""
-        self._last_helper = ""
+        self._unconfirmed_in_rest = ""
 
-    def add(self, helper: str, question: str, answer: str) -> None:
+    def add(self, helper: str, question: str, answer: str, is_confirmed: bool) -> None:
         if len(self._listed) < _MOST_LISTED:
             self._times[question] += 1
-            self._listed.append((helper, digest(self._name, question, self._times[question]), answer))
-        else:
+            self._listed.append((helper, digest(self._name, question, self._times[question]), answer, is_confirmed))
+        elif not is_confirmed:
             self._rest = digest(self._rest, question, answer)
-            self._last_helper = helper
+            self._unconfirmed_in_rest = helper
 
-    def entries(self) -> list[tuple[str, str, str]]:
-        """Return the helper, the question and the answer of each. A long log's end is one answer to its beginning."""
-        if len(self._listed) < _MOST_LISTED:
+    def entries(self) -> list[Entry]:
+        """Return the log. What was not confirmed in a long log's end is one answer."""
+        if not self._rest:
             return self._listed
-        return [*self._listed, (self._last_helper or self._listed[-1][0], digest(self._listed), self._rest)]
+        return [*self._listed, (self._unconfirmed_in_rest, digest(self._name, "the rest"), self._rest, False)]

@@ -6,7 +6,7 @@ import inspect
 import os
 import sys
 import types
-from collections.abc import Callable, Collection, Generator
+from collections.abc import Callable, Generator
 from typing import Any, NoReturn
 
 from ..link.channel import Channel, Lost
@@ -111,7 +111,7 @@ class _TestsReader(Reader):
 class Client(Peer):
     """Reaches the student's code on behalf of the tests. `on_end` is told why the link has broken."""
 
-    def __init__(self, channel: Channel, folders: Folders, witness: Witness, helpers: Collection[str]) -> None:
+    def __init__(self, channel: Channel, folders: Folders, witness: Witness, helpers: dict[str, Any]) -> None:
         global _client
         _client = self
         ledger = Ledger(parity=0)
@@ -162,6 +162,8 @@ class Client(Peer):
 
     def ask(self, operation: str, *arguments: Any) -> Any:
         self.witness.notes.uses_work = True
+        if operation in ("set", "delete"):
+            self.helpers.on_assignment(arguments[0])
         try:
             result = super().ask(operation, *arguments)
         finally:
