@@ -42,7 +42,7 @@ def main() -> int:
         each = f'cd "$0" && {sys.executable} {PEER_CODE / "plain_cells.py"}'
         in_interpreters = "sh", "-c", f"ls | xargs -P {JOBS} -n 1 sh -c '{each}'"
         fresh = measure(in_interpreters, cwd=work / "plain", MPLBACKEND="agg")
-        warm = measure((sys.executable, PEER_CODE / "plain_cells_in_forks.py", *folders), cwd=work, MPLBACKEND="agg")
+        warm = measure((sys.executable, PEER_CODE / "plain_cells.py", *folders), cwd=work, MPLBACKEND="agg")
     print(f"{len(folders)} samples on {JOBS} cores: {ours.wall:.1f} s ({ours.cpu:.1f} s of CPU), with reports")
     for name, plain in (("new interpreters", fresh), ("warm forks", warm)):
         print(

@@ -1,14 +1,20 @@
-"""Time `passes`: under 100 ms a suite more than warm pytest, and 5 times as fast as a pytest for each student."""
+"""Time `passes`: under 100 ms a suite more than warm pytest, and 5 times as fast as a pytest for each student.
+
+The peer is `pytest -q` in each student's folder, on all cores, with its output kept in a file. It is spared
+confinement, limits of time, installed plugins, copying the tests, feedback pages and a gradebook.
+"""
 
 import argparse
 import json
 import os
+import re
 import statistics
 import sys
 import time
 from pathlib import Path
 
 from measuring import JOBS, Failed, grade, measure, scratch
+from suite_class import SOLUTION, TEST_COUNT, TESTS, student
 
 from grader.execution import Executor
 from grader.rubric import load_assignment
@@ -17,93 +23,25 @@ MOST_EXTRA_SECONDS = 0.1
 LEAST_SPEED_UP = 5
 REPEATS = 15
 
-SOLUTION = """
-class Empty(Exception):
-    pass
-
-class Line:
-    def __init__(self):
-        self.waiting = []
-    def __len__(self):
-        return len(self.waiting)
-    def join(self, name):
-        self.waiting.append(name)
-    def serve(self):
-        if not self.waiting:
-            raise Empty
-        return self.waiting.pop(0)
-
-def tally(text):
-    return {word: text.split().count(word) for word in text.split()}
-
-def greet(name):
-    print("Hello,", name)
-"""
-TESTS = """
-import unittest
-import pytest
-from line import Empty, Line, greet, tally
-
-@pytest.fixture
-def line():
-    line = Line()
-    line.join("a")
-    line.join("b")
-    return line
-
-def test_order(line):
-    assert [line.serve(), line.serve()] == ["a", "b"]
-
-def test_serving_shortens(line):
-    line.serve()
-    assert len(line) == 1
-
-def test_empty():
-    with pytest.raises(Empty):
-        Line().serve()
-
-@pytest.mark.parametrize("n", [0, 1, 5])
-def test_length(n):
-    line = Line()
-    for k in range(n):
-        line.join(k)
-    assert len(line) == n
-
-def test_greeting(capsys):
-    greet("Ada")
-    assert capsys.readouterr().out == "Hello, Ada\\n"
-
-class TestTally(unittest.TestCase):
-    def test_nothing(self):
-        self.assertEqual(tally(""), {})
-    def test_once(self):
-        self.assertEqual(tally("a b"), {"a": 1, "b": 1})
-    def test_twice(self):
-        self.assertEqual(tally("a b a"), {"a": 2, "b": 1})
-"""
-TEST_COUNT = 10
 RUBRIC = f"""
 from grader import Module, Question, Rubric, passes
 rubric = Rubric("Line", Question("Q", {TEST_COUNT}, "All", passes(Module("line.py"), "test_line.py")))
 """
-# Each of these edits fails one test.
-MISTAKES = (("pop(0)", "pop()"), ("raise Empty", "return None"), ("Hello,", "Hi"))
 # Plain pytest gets no plugins that the grader's own tests happen to have installed.
 PYTEST = sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"
 WITHOUT_PLUGINS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
 
 
 def write_course(work: Path, students: int) -> tuple[Path, dict[str, int]]:
-    """Write the assignment and a class, of which every second student has a mistake. Also return the scores."""
+    """Write the assignment and a class. Also return the scores."""
     assignment = work / "reference" / "line"
     files = {assignment / "public.py": RUBRIC, assignment / "test_line.py": TESTS}
     files[assignment / "solution" / "line.py"] = SOLUTION
     scores = {}
     for number in range(students):
-        name, is_wrong = f"s{number:04}", number % 2 == 1
-        code = SOLUTION.replace(*MISTAKES[number % len(MISTAKES)]) if is_wrong else SOLUTION
-        scores[name] = TEST_COUNT - 1 if is_wrong else TEST_COUNT
-        files[work / "class" / name / "line.py"] = files[work / "plain" / name / "line.py"] = f"# {name}\n{code}"
+        name = f"s{number:04}"
+        code, scores[name] = student(number)
+        files[work / "class" / name / "line.py"] = files[work / "plain" / name / "line.py"] = code
         files[work / "plain" / name / "test_line.py"] = TESTS
     for path, text in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -153,14 +91,15 @@ def main() -> int:
     with scratch() as work:
         assignment, scores = write_course(work, options.students)
         ours, out = grade(assignment, work / "class")
-        for student, score in scores.items():
-            if json.loads((out / "results" / f"{student}.json").read_bytes())["score"] != score:
-                raise Failed(f"{student} was not given {score}")
-        # pytest's status is 1 if a test fails, and above that if it could not run them.
-        each = f'cd "$0" && {" ".join(PYTEST)}; [ $? -le 1 ]'
+        each = f'cd "$0" && {" ".join(PYTEST)} > report.txt; true'
         theirs = measure(
             ("sh", "-c", f"ls | xargs -P {JOBS} -n 1 sh -c '{each}'"), cwd=work / "plain", **WITHOUT_PLUGINS
         )
+        for name, score in scores.items():
+            passed = re.search(r"(\d+) passed", (work / "plain" / name / "report.txt").read_text("utf-8"))
+            given = json.loads((out / "results" / f"{name}.json").read_bytes())["score"]
+            if given != score or (int(passed[1]) if passed else 0) != score:
+                raise Failed(f"{name} was not given {score} by both")
         across = across_two_processes(assignment)
         warm = under_warm_pytest(work / "plain" / "s0000")
     speed_up = theirs.wall / ours.wall

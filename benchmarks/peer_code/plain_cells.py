@@ -1,12 +1,20 @@
-"""Only run the code cells of the notebook in the current folder, as one plain Python program."""
+"""Only run the code cells of the notebook in the current folder, as one plain Python program.
 
+Given folders as arguments, it loads the libraries once and runs each folder's cells in a fork, one on each core.
+"""
+
+import gc
+import importlib
 import json
+import multiprocessing
+import os
 import sys
 import types
 from pathlib import Path
 
 
-def run_cells() -> None:
+def run_cells(folder: str) -> None:
+    os.chdir(folder)
     # One sample fetches the data with `pods`. The data is here already, so that does nothing, as under the grader.
     pods = sys.modules["pods"] = types.ModuleType("pods")
     vars(pods)["util"] = types.SimpleNamespace(download_url=lambda url: None)
@@ -16,5 +24,15 @@ def run_cells() -> None:
             exec("".join(cell["source"]), variables)
 
 
-if __name__ == "__main__":
-    run_cells()
+def run_in_forks(folders: list[str]) -> None:
+    for library in ("matplotlib.pyplot", "openpyxl", "pandas"):
+        importlib.import_module(library)
+    gc.freeze()
+    with multiprocessing.get_context("fork").Pool(len(os.sched_getaffinity(0)), maxtasksperchild=1) as pool:
+        pool.map(run_cells, folders, chunksize=1)
+
+
+if sys.argv[1:]:
+    run_in_forks(sys.argv[1:])
+else:
+    run_cells(".")

@@ -34,7 +34,7 @@ class Helpers:
 
     def __init__(self, found: dict[str, Any], ledger: Ledger, witness: Witness, scrubbed: Callable[[str], str]) -> None:
         self._names = frozenset(found["steady"])
-        self._unsteady_names = frozenset(found["unsteady"])
+        self._unsteady_names: frozenset[str] = frozenset(found["unsteady"])
         self._all_names = names = self._names | self._unsteady_names
         self._module_names = {name[: dot.start()] for name in names for dot in re.finditer(r"\.", name)}
         self._last_names = {name.rpartition(".")[2] for name in names}
