@@ -15,7 +15,8 @@ class Begin(Event, frozen=True):
 class Step(Event, frozen=True):
     """How a step ended."""
 
-    ending: Ending | Literal["done", "missing"] = "done"
+    ending: Ending | Literal["done", "missing", "not run"] = "done"
+    """It is "not run" if so many steps before it ended the process that the grader gave up."""
     crash: Crash | None = None
     time_out: TimeOut | None = None
 

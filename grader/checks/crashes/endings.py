@@ -38,6 +38,9 @@ def explain_step(step: Step, who: str, run: Run) -> Finding | None:
     """Return the finding for one cell or one call, which `who` names, or None if it came to its normal end."""
     if step.ending == "done":
         return None
+    if step.ending == "not run":
+        gist = "your code was not run, since too much else had ended Python, so a person will look"
+        return Finding(None, f"{who} was not run, since too much else had ended Python. A person will look.", gist=gist)
     stack = step.stopped_at
     if finding := _explain_ending(who, step.ending, step.crash, stack, run.limits, step.time_out):
         return finding

@@ -2,6 +2,7 @@
 
 import base64
 import dataclasses
+import itertools
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -266,15 +267,22 @@ def make_calls(job: Job, calls: Sequence[Calls], execute: Execute) -> tuple[RawO
 
 
 def _do_around_fatal_steps(job: Job, execute: Execute) -> tuple[RawOutput, RawOutput]:
-    """Do a job. If a step ends the process, do it again without that step, so that the later ones still count."""
+    """Do a job. If a step ends the process, do it again without that step, so that the later ones still count.
+
+    After a few tries, the steps that were never reached are left out too, as "not run".
+    """
     skip: dict[str, str] = {}
-    for _ in range(_TRIES):
+    for tries in itertools.count(1):
         public, hidden = execute(dataclasses.replace(job, request={**job.request, "skip": skip}))
-        begun = [(each.step, output) for output in (public, hidden) for each in output.only(Begin)]
-        step, output = begun[-1] if begun else ("", public)
         # Which function ends on a hidden input is that input's secret, so its public calls are made again.
-        key = f"hidden {step}" if output is hidden else step
-        if step not in job.steps or key in skip:
+        begun = [(each.step, each.step, public) for each in public.only(Begin)]
+        begun += [(each.step, f"hidden {each.step}", hidden) for each in hidden.only(Begin)]
+        step, key, output = begun[-1] if begun else ("", "", public)
+        if step not in job.steps or key in skip or tries > _TRIES:
             break
         skip[key] = output.ending
+        if tries == _TRIES:
+            reached = {name for _, name, _ in begun}
+            names = [*job.steps, *(f"hidden {name}" for name in job.steps)]
+            skip = {name: "not run" for name in names if name not in reached} | skip
     return public, hidden

@@ -163,7 +163,7 @@ def _files_that_define(names: set[str], submission: Submission) -> list[str]:
 def _observation(public: RawOutput, loading: Step, file: str) -> Observation:
     """Return what the module's own run did. It ends as its loading did, whatever became of the calls."""
     ending: Ending
-    if loading.ending == "done" or loading.ending == "missing":
+    if loading.ending == "done" or loading.ending == "missing" or loading.ending == "not run":
         ending = "exit"
     elif loading.ending == "exit" and loading.crash:  # It called `exit()`: that has a line, and no status of its own.
         ending = "crash"
