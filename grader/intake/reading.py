@@ -61,7 +61,7 @@ def gather(student: str, parts: Iterable[Part], given: frozenset[str] = frozense
         return Submission(student, refusal=f"The submission was not opened. {refusal}")
     notes = [f"`{name}` is a link or a special file, and was left out." for name in skipped[:5]]
     notes += [f"`{name}` is not a zip or tar archive, and was left out." for name in unpacker.unopened[:5]]
-    return Submission(student, unpacker.files, tuple(notes), given=given)
+    return Submission(student, unpacker.files, tuple(notes), given=given, links=tuple(skipped))
 
 
 def _read_part(name: str, source: Path | Iterable[Member], unpacker: Unpacker, skipped: list[str]) -> None:

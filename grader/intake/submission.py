@@ -65,6 +65,8 @@ class Submission:
     """Why it could not be read. Then it has no files."""
     given: frozenset[str] = frozenset()
     """Names of the course's own files, which students hand back and which are never their work."""
+    links: tuple[str, ...] = ()
+    """The paths of links and special files, which were not read."""
     _remembered: dict[Hashable, object] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
@@ -93,12 +95,13 @@ class Submission:
 
     def candidates(self, wanted: str) -> list[str]:
         """List the files that are most likely to be `wanted`."""
-        ranks = self._ranks(wanted)
+        ranks = self._ranks(wanted, self.files)
         top = min(ranks.values(), default=None)
         return sorted((path for path, rank in ranks.items() if rank == top), key=lambda path: (len(path), path))
 
     def _locate(self, wanted: str) -> str:
         best, name = self.candidates(wanted), _spoken(wanted)
+        self._refuse_links(wanted)
         if not best:
             self._refuse_other_forms(wanted)
             held = ", ".join(sorted(self.files)[:8])
@@ -115,7 +118,7 @@ class Submission:
         for name in (name for name in wanted if not name.startswith(EVERY)):
             with contextlib.suppress(FileMissing, FileAmbiguous):
                 path = self.locate(name)
-                ranks = self._ranks(name)
+                ranks = self._ranks(name, self.files)
                 others = [
                     other
                     for other, rank in ranks.items()
@@ -129,6 +132,13 @@ class Submission:
         folder = path[: path.rfind("/") + 1]
         return {name.removeprefix(folder): data for name, data in self.files.items() if name.startswith(folder)}
 
+    def _refuse_links(self, wanted: str) -> None:
+        """Raise `FileAmbiguous` if a link is more likely to be `wanted` than any file is."""
+        links = self._ranks(wanted, self.links)
+        if links and all(min(links.values()) < rank for rank in self._ranks(wanted, self.files).values()):
+            link = min(links, key=links.__getitem__)
+            raise FileAmbiguous(f"`{link}` is a link or a special file, which is not opened. A person will look.")
+
     def _refuse_other_forms(self, wanted: str) -> None:
         """Raise `FileAmbiguous` if the work may be there in another format or language."""
         for goal, path in itertools.product(map(PurePosixPath, wanted.lower().split("|")), sorted(self.files)):
@@ -139,11 +149,11 @@ class Submission:
                 message = f"No {_spoken(wanted)} was handed in, but `{path}` may hold the work. A person will look."
                 raise FileAmbiguous(message)
 
-    def _ranks(self, wanted: str) -> dict[str, _Rank]:
-        """Rank each file that could be `wanted`."""
+    def _ranks(self, wanted: str, paths: Iterable[str]) -> dict[str, _Rank]:
+        """Rank each of the paths that could be `wanted`."""
         choices = wanted.removeprefix(EVERY).split("|")
         ranks = {}
-        for path in self.files:
+        for path in paths:
             if fitting := list(filter(None, (self._rank(path, choice) for choice in choices))):
                 ranks[path] = min(fitting)
         return ranks

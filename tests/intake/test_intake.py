@@ -99,7 +99,8 @@ def test_it_is_refused_and_waits_for_a_person(graded, student):
 
 
 def test_a_link_in_a_folder_is_not_followed(graded):
-    assert graded.having("linked", "pass") == {"Q1", "output", "main-guard", "banned"}
+    assert graded.having("linked", "pass") == {"Q1"}
+    assert not graded.lost("linked")
     assert "`hw5.py` is a link" in graded.result("linked")["notes"][0]
 
 

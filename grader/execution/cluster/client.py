@@ -86,6 +86,7 @@ class Cluster:
             student=submission.student,
             files=dict(submission.files),
             given=sorted(submission.given),
+            links=list(submission.links),
             runs=[digest for digest, _ in packed],
             shown=shown,
         )

@@ -45,6 +45,7 @@ class Request(msgspec.Struct, frozen=True):
     student: str
     files: dict[str, bytes]
     given: list[str]
+    links: list[str]
     runs: list[str]
     """The digests of runs that the worker has been sent: the one to make, then those that may share its process."""
     shown: bool

@@ -101,7 +101,7 @@ def observe(command: str, request: bytes) -> bytes:
     if session is None or not session.runs.keys() >= set(asked.runs):
         return pack(Reply(address, "not set up", message="it had lost the inputs"))
     runs = [session.runs[digest] for digest in asked.runs]
-    submission = Submission(asked.student, asked.files, given=frozenset(asked.given))
+    submission = Submission(asked.student, asked.files, given=frozenset(asked.given), links=tuple(asked.links))
     try:
         with session.in_use():
             observed = session.executor.observe(submission, runs[0], runs[1:], asked.shown)
