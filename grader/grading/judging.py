@@ -30,7 +30,7 @@ def judge(question: Question, check: Check, evidence: Evidence) -> Finding:
             return finding
     except FileMissing as missing:
         if isinstance(question, Rule):  # The missing file already costs its questions.
-            return Finding(1, "Not checked, because the file is missing.", cause=Cause.MISSING_FILE)
+            return Finding(1, "Not checked, because the file is missing or empty.", cause=Cause.MISSING_FILE)
         return Finding(0, str(missing), advice=_HAND_IN, cause=Cause.MISSING_FILE)
     except FileAmbiguous as ambiguous:
         return Finding(None, str(ambiguous))
