@@ -1,5 +1,9 @@
 """Show a file of a submission to a marker."""
 
+import base64
+import contextlib
+from collections.abc import Iterable, Mapping
+
 import webencodings
 from markupsafe import Markup
 
@@ -48,6 +52,27 @@ def _notebook(path: str, data: bytes, link: str) -> Markup:
         cells = read_cells(path, data)
     except FileAmbiguous:
         return _DOWNLOAD.format("This is not a notebook that can be shown.", link)
+    parts = []
+    for cell in cells:
+        parts.append(highlighted(cell.source, "python") if cell.is_code else rendered(cell.source, markdown=True))
+        parts.append(_pictures_html(cell.pictures.values()))
+    return Markup().join(parts)
+
+
+def pasted_into(answer: str, files: Mapping[str, bytes]) -> Markup:
+    """Return the HTML that shows the pictures which were pasted into a notebook's written answer."""
+    pictures: dict[str, bytes] = {}
+    if "picture-" in answer:
+        for path in filter(is_notebook, files):
+            with contextlib.suppress(FileAmbiguous):
+                for cell in read_cells(path, files[path]):
+                    pictures |= cell.pictures
+    return _pictures_html(data for name, data in pictures.items() if name in answer)
+
+
+def _pictures_html(pictures: Iterable[bytes]) -> Markup:
     return Markup().join(
-        highlighted(cell.source, "python") if cell.is_code else rendered(cell.source, markdown=True) for cell in cells
+        _PICTURE.format(f"data:{kind};base64,{base64.b64encode(data).decode()}")
+        for data in pictures
+        if (kind := picture_type(data))
     )

@@ -24,7 +24,7 @@ from grader.reporting.written import ending_in_code, written_answer
 
 from .access import Access, SubmittedFile
 from .changes import comments_after, described, when
-from .files import file_html
+from .files import file_html, pasted_into
 from .queues import State, state_of, version_of
 from .wording import about_student
 
@@ -170,6 +170,7 @@ class Views:
             warnings=warnings,
             notes=notes,
             prose=[written_answer(text, markdown=is_notebook, code=ending_in_code(text, code)) for text in written],
+            pasted=pasted_into("\n".join(written), files),
             wanted={path: self._file(student, path, files[path], mask) for path in wanted},
             figures=[] if wanted else figures_for(mark.id, page_data),
             cells=[(cell, highlighted(cell.source, "python")) for cell in cells],

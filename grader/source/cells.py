@@ -1,9 +1,15 @@
 """Read a notebook's cells. Outputs are never looked at."""
 
+import base64
+import contextlib
+import functools
+import hashlib
 import json
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import unquote
 
 import msgspec
 import webencodings
@@ -14,7 +20,8 @@ MAX_CELLS = 2000
 MAX_VALUES = 10_000_000
 MAX_TEXT = 2**21
 
-_PICTURE = re.compile(r"data:image/[\w+.-]+;base64,[A-Za-z0-9+/=]+")
+_PICTURE = re.compile(r"data:image/[\w+.-]+;base64,([A-Za-z0-9+/=]+)")
+_ATTACHED = re.compile(r"attachment:([^)\"'>\n]{1,300})")
 
 
 class _StoredCell(msgspec.Struct):
@@ -25,6 +32,7 @@ class _StoredCell(msgspec.Struct):
     input: str | list[str] = ""  # Format 3 keeps code here.
     id: Any = None
     metadata: Any = None
+    attachments: Any = None
 
 
 class _StoredNotebook(msgspec.Struct):
@@ -48,6 +56,8 @@ class SavedCell:
     """Its name in nbgrader."""
     is_ignored: bool = False
     """Whether it is marked as one that otter leaves out."""
+    pictures: Mapping[str, bytes] = field(default_factory=dict, compare=False)
+    """Those that were pasted into its text, by the names that stand for them in `source`."""
 
 
 def read_cells(name: str, data: bytes) -> list[SavedCell]:
@@ -63,8 +73,8 @@ def read_cells(name: str, data: bytes) -> list[SavedCell]:
     if stored.cells is None and not stored.worksheets:
         raise FileAmbiguous(f"`{name}` is not a notebook: it has no list of cells. A person will look at it.")
     found = [cell for sheet in (stored, *stored.worksheets) for cell in sheet.cells or ()]
-    texts = [_PICTURE.sub("picture", "".join(cell.source or cell.input)) for cell in found[: MAX_CELLS + 1]]
-    if len(found) > MAX_CELLS or sum(map(len, texts)) > MAX_TEXT:
+    contents = [_text_and_pictures(cell) for cell in found[: MAX_CELLS + 1]]
+    if len(found) > MAX_CELLS or sum(len(text) for text, _ in contents) > MAX_TEXT:
         limit = f"{MAX_CELLS:,} cells or {MAX_TEXT // 2**20} MB of code and text"
         raise FileAmbiguous(f"`{name}` has more than {limit}. A person will look at it.")
     return [
@@ -75,9 +85,32 @@ def read_cells(name: str, data: bytes) -> list[SavedCell]:
             keys=_keys(cell),
             grade_id=str(_lookup(cell.metadata, "nbgrader", "grade_id") or ""),
             is_ignored=_is_ignored(cell),
+            pictures=pictures,
         )
-        for number, (cell, text) in enumerate(zip(found, texts, strict=True), 1)
+        for number, (cell, (text, pictures)) in enumerate(zip(found, contents, strict=True), 1)
     ]
+
+
+def _text_and_pictures(cell: _StoredCell) -> tuple[str, dict[str, bytes]]:
+    """Take the pictures out of a cell's text. Each leaves a name that tells it from any other picture."""
+    text = "".join(cell.source or cell.input)
+    pictures: dict[str, bytes] = {}
+    if cell.cell_type == "code":
+        return _PICTURE.sub("picture", text), pictures
+
+    @functools.cache
+    def named(encoded: str) -> str:
+        name = f"picture-{hashlib.sha256(encoded.encode(errors='replace')).hexdigest()[:12]}"
+        with contextlib.suppress(ValueError):
+            pictures[name] = base64.b64decode(encoded)
+        return name
+
+    def attached(link: re.Match[str]) -> str:
+        forms = _lookup(cell.attachments, link[1]) or _lookup(cell.attachments, unquote(link[1]))
+        encoded = next(iter(forms.values()), None) if isinstance(forms, dict) else None
+        return named(encoded) if isinstance(encoded, str) else link[0]
+
+    return _ATTACHED.sub(attached, _PICTURE.sub(lambda inline: named(inline[1]), text)), pictures
 
 
 def _keys(cell: _StoredCell) -> tuple[str, ...]:
