@@ -84,9 +84,11 @@ class Grid(Plain, frozen=True):
     """It was drawn as cells at coordinates, and not as a picture."""
     contrast: float = 1
     """The share of the colour scale that its values cover."""
+    sample: tuple[float | None, ...] = ()
+    """If `values` are means, some single cells from all over it, each with its colour channels."""
 
     def __post_init__(self) -> None:
-        if not self.values or len(self.values) != math.prod(self.shape):
+        if not self.values or len(self.values) != math.prod(self.shape) or len(self.sample) % self.shape[2]:
             raise ValueError("the values do not fill the grid")
 
 

@@ -25,6 +25,7 @@ a, b = rng.normal(5, 1, 200), rng.normal(7, 2, 200)
 g = np.tile(["u", "v"], 100); df = pd.DataFrame({"a": a, "b": b, "g": g, "k": np.repeat([1, 2, 3, 4], 50)})
 x = np.linspace(0, 6, 61); n = np.arange(1, 31); M = rng.integers(0, 9, (4, 4)); rgb = rng.random((6, 8, 3))
 hours = pd.date_range("2024-03-01", periods=30, freq="h"); months = pd.date_range("2023-01", periods=30, freq="MS")
+PHOTO = rng.random((400, 400)); PIXELATED = np.kron(PHOTO.reshape(200, 2, 200, 2).mean((1, 3)), np.ones((2, 2)))
 drawn = {}
 for code in json.load(sys.stdin):
     exec(code)
@@ -200,6 +201,11 @@ PAIRS = {
         "plt.imshow(M[::-1])": "fail",
         "plt.imshow(M / M.sum(1, keepdims=True))": "fail",
         "plt.imshow(M, alpha=0)": "fail",
+    },
+    "plt.imshow(PIXELATED)": {
+        "plt.imshow((255 * PIXELATED).round().astype(int))": "pass",
+        "plt.imshow(PIXELATED[::-1], origin='lower')": "pass",
+        "plt.imshow(PHOTO)": "review",
     },
     "plt.imshow(rgb)": {
         "plt.imshow((rgb * 255).round().astype(int))": "pass",

@@ -39,6 +39,10 @@ def _cells(grid: Grid) -> Array:
     return np.array(grid.values, dtype=float).reshape(grid.shape)
 
 
+def _sample(grid: Grid) -> Array:
+    return np.array(grid.sample, dtype=float).reshape(-1, 1, grid.shape[2])
+
+
 def _gap(grid: Grid, wanted: Grid) -> float:
     if grid.shape != wanted.shape:
         return np.inf
@@ -56,6 +60,8 @@ def _compare(grid: Grid, axes: Axes, wanted: Grid, model: Axes) -> Finding | Non
         if grid.contrast < _LEAST_CONTRAST < wanted.contrast / 10:
             message = "The limits of the colour scale make the whole image one colour."
             return wrong(message, advice="Leave out `vmin` and `vmax`.", cause="flat")
+        if in_order is None and grid.sample and wanted.sample and not _same(_sample(grid), _sample(wanted)):
+            return undecided("The image is right at a coarse scale, but its single cells are not the solution's.")
         return None
     if in_order is None and size == wanted_size and _same(own[::-1], right):
         return _upside_down(grid, wanted)
@@ -109,7 +115,7 @@ def _is_whole(levels: Array) -> bool:
 def _is_one_triangle(own: Array, right: Array) -> bool:
     """Tell whether it leaves out only what a symmetric table, such as one of correlations, shows twice."""
     hidden = np.isnan(own)
-    if not hidden.any() or not equal(right, right.swapaxes(0, 1)):
+    if not hidden.any() or len(own) != own.shape[1] or not equal(right, right.swapaxes(0, 1)):
         return False
     twice = (hidden & hidden.swapaxes(0, 1))[..., 0]
     return not twice[~np.eye(len(twice), dtype=bool)].any()

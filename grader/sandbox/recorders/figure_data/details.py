@@ -9,6 +9,7 @@ from .ink import is_shown
 from .tags import tags_of
 
 _MOST_BLOCKS = 100
+_SAMPLED_CELLS = 1000
 _DIGITS = 7
 # All the grids of one run, so that they cannot fill its record.
 _MOST_VALUES = 1_500_000
@@ -117,7 +118,8 @@ def _grid(axes: Any, artist: Any) -> dict[str, Any]:
     largest = float(np.nan_to_num(abs(blocks)).max())
     if 1e-12 < largest < 1e12:  # This keeps the record short.
         blocks = blocks.round(_DIGITS - math.ceil(math.log10(largest)))
-    _values_read += blocks.size
+    sample = _sample(values) if blocks.shape != values.shape else []
+    _values_read += blocks.size + len(sample)
     return {
         "rows": values.shape[0],
         "columns": values.shape[1],
@@ -127,7 +129,18 @@ def _grid(axes: Any, artist: Any) -> dict[str, Any]:
         "y": coordinates(axes.yaxis, y),
         "mesh": _is_mesh(artist),
         "contrast": contrast,
+        "sample": [value if math.isfinite(value) else None for value in sample],
     }
+
+
+def _sample(values: Any) -> list[float]:
+    """Return some cells, at places that depend only on the size and that fall in step with no pattern."""
+    import numpy as np
+
+    steps = np.arange(_SAMPLED_CELLS)
+    rows = (steps * math.sqrt(2) % 1 * values.shape[0]).astype(int)
+    columns = (steps * math.sqrt(3) % 1 * values.shape[1]).astype(int)
+    return [float(value) for value in values[rows, columns].ravel()]
 
 
 def _image_cells(image: Any) -> tuple[Any, list[float], list[float]]:
