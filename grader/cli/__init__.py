@@ -1,5 +1,6 @@
 """The `grader` command. Each subcommand imports its work only when it is called."""
 
+import gc
 import os
 import signal
 import sys
@@ -33,6 +34,7 @@ def _restart_in_utf8() -> None:
 def main() -> None:
     _restart_in_utf8()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin on the cores that runs need.
+    gc.set_threshold(50_000)  # Imports make little garbage, and most of what grading makes is gone before that.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # So that runs and their folders are cleared away.
     try:
         app(prog_name="grader")

@@ -76,6 +76,7 @@ class _ClassGrading:
         self._reference_grader = Grader(assignment, executors.course, self._goldens)
         self._grader = Grader(assignment, executors.students, self._goldens)
         self._older_libraries = OlderLibraries(self._grader, executors.students, executors.open_older, warn)
+        self._reference_grader.prepare(assignment.solution)  # Its libraries load while the templates are compiled.
         self._record = class_list.record(assignment, store.marked_questions())
         self._publisher = Publisher(store, self._record)
         self._waiting: list[tuple[Student, GradedWork]] = []
@@ -83,12 +84,11 @@ class _ClassGrading:
 
     def run(self) -> Publisher:
         students = list(self._class_list.students.values())
-        self._reference_grader.prepare(self._grader.assignment.solution)
         with HeadStart(self._grader, students, self._executors.at_a_time) as head_start:
             reference = vet(self._reference_grader, self._executors.reseeded)
             pages = page_data.page_data_of(reference, self._goldens.reference)
             self._store.begin(self._record, self._class_list.whole.students, reference.result, pages)
-            _collect_garbage_seldom()
+            gc.freeze()  # What exists by now lasts, and need not be searched for garbage again and again.
             in_parallel(
                 lambda student: self._grade(student, head_start), students, "Grading", self._executors.at_a_time
             )
@@ -151,11 +151,6 @@ class _ClassGrading:
         with self._store.transaction():  # If the page cannot be made, the earlier grade stays.
             self._store.save(record, pages)
             self._publisher.student(student.id)
-
-
-def _collect_garbage_seldom() -> None:
-    gc.freeze()  # What exists by now lasts, and need not be searched for garbage again and again.
-    gc.set_threshold(20_000)  # Most of what grading a student makes is gone before that.
 
 
 def _fault(work: GradedWork) -> str:
