@@ -41,13 +41,22 @@ def active() -> bool:
 
 def emit(event: str, **fields: object) -> int:
     """Write one event, and return its size in bytes. `event` names the class in `grader.observation` that reads it."""
-    if _descriptor is None:
-        return 0
+    return write(line_of(event, **fields)) if active() else 0
+
+
+def line_of(event: str, **fields: object) -> bytes:
+    """Return an event as its line of the record."""
     if _cell:
         fields = {"cell": _cell, **fields}
-    line = _ENCODER.encode({"event": event, **fields})
+    return f"{_ENCODER.encode({'event': event, **fields})}\n".encode(errors="replace")
+
+
+def write(line: bytes) -> int:
+    """Write an event's line, and return its size."""
+    if _descriptor is None:
+        return 0
     try:
-        return os.write(_descriptor, f"{line}\n".encode(errors="replace"))
+        return os.write(_descriptor, line)
     except OSError:  # The student's code closed it, and what it printed still counts.
         return 0
 
@@ -95,7 +104,7 @@ def is_sandboxes(frame: FrameType) -> bool:
     return frame.f_code.co_filename.startswith(_SANDBOX)
 
 
-def places(lines: Iterable[tuple[str, int]]) -> list[Place]:
+def places(lines: Iterable[tuple[str, int]], deepest: int = _DEEPEST_STACK) -> list[Place]:
     """Return the first few of these files and lines that are the student's, as the record has them."""
     found: list[Place] = []
     for file, line in lines:
@@ -103,14 +112,14 @@ def places(lines: Iterable[tuple[str, int]]) -> list[Place]:
             file, line = cell_file(), (line or 0) + 1
         if file.startswith(_folder):
             found.append({"file": relative(file).replace(os.sep, "/"), "line": line or 1})
-            if len(found) == _DEEPEST_STACK:
+            if len(found) == deepest:
                 break
     return found
 
 
-def stack() -> list[Place]:
+def stack(deepest: int = _DEEPEST_STACK) -> list[Place]:
     """Return where the student's code is now, innermost line first."""
-    return places(_lines_from(sys._getframe(1)))
+    return places(_lines_from(sys._getframe(1)), deepest)
 
 
 def _lines_from(frame: FrameType | None) -> Iterable[tuple[str, int]]:

@@ -64,7 +64,7 @@ def vector_of(items: list[Any]) -> Any:
 def _encode_scalar(value: Any, encoder: Encoder) -> Any:
     """The scalars that behave as Python's own are written as those."""
     dtype = value.dtype
-    if dtype.kind not in "iufc" or dtype.name in ("int64", "float64", "complex128"):
+    if dtype.kind not in "iufc" or f"{dtype.kind}{dtype.itemsize}" in ("i8", "f8", "c16"):
         return encoder.encode(value.item())
     return {"scalar": _encode_array(value, encoder)}
 

@@ -4,6 +4,7 @@ To the grader a frame or a series is a `Table`, and a column or an index is the 
 """
 
 import contextlib
+import functools
 import math
 import sys
 from datetime import datetime, timedelta
@@ -205,7 +206,13 @@ def _decode_extension(content: Any, decoder: Decoder) -> Any:
     pd = _pandas()
     if name == "str" and int(pd.__version__.partition(".")[0]) < 3:  # Before 3.0, pandas holds text as objects.
         return vector_of(items)
-    return pd.array(items, dtype=name)
+    return pd.array(items, dtype=_dtype_named(name))
+
+
+@functools.cache
+def _dtype_named(name: str) -> Any:
+    """pandas finds a dtype by trying every kind in turn."""
+    return _pandas().api.types.pandas_dtype(name)
 
 
 def _decode_missing(content: Any, decoder: Decoder) -> Any:

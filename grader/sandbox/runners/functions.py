@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import inspect
-import json
 import zlib
 from collections.abc import Callable, Iterator
 from types import FunctionType
@@ -22,7 +21,7 @@ _LONGEST_CHECKSUMMED = 1000
 _MOST_CHECKSUMMED_COLUMNS = 12
 _LARGEST_ENCODED = 2**21
 _RECORD_ROOM = 8 * 2**20
-_WRAPPER_FRAMES = 2
+_WRAPPER_FRAMES = 4  # Two for the call, and two for its first call of itself.
 
 _looping: dict[str, timer.OutOfTime] = {}
 _recorded = 0
@@ -43,7 +42,6 @@ def limited(function: Any, name: str, seconds: float, recorded: bool) -> Any:
         is_recorded = recorded and not calls_under_way and _has_room()
         given = _arguments(signature, args, kwargs) if is_recorded else None
         calls_under_way += 1
-        interpreter.discount_frames(_WRAPPER_FRAMES)
         try:
             if calls_under_way > 1 or function.__dict__:
                 with _out_of_the_way(call, function):
@@ -51,7 +49,6 @@ def limited(function: Any, name: str, seconds: float, recorded: bool) -> Any:
             else:
                 result = call_within(seconds, name, function, args, kwargs)
         finally:
-            interpreter.discount_frames(-_WRAPPER_FRAMES)
             calls_under_way -= 1
         if given is not None:
             _record(name, given, result)
@@ -69,9 +66,11 @@ def _out_of_the_way(wrapper: Any, function: FunctionType) -> Iterator[None]:
         # A function may keep a count or a cache in an attribute of its own.
         vars(function).update({key: value for key, value in vars(wrapper).items() if key != "__wrapped__"})
         namespace[name] = function
+    interpreter.discount_frames(_WRAPPER_FRAMES)
     try:
         yield
     finally:
+        interpreter.discount_frames(-_WRAPPER_FRAMES)
         if has_the_name and namespace.get(name) is function:
             vars(wrapper).update({**vars(function), "__wrapped__": function})
             namespace[name] = wrapper
@@ -164,8 +163,8 @@ def _record(name: str, given: list[Any], result: object) -> None:
     if not _has_room():
         return
     value = codec.encode(result, limit=_LARGEST_ENCODED)
-    size = len(json.dumps([given, value]))
+    line = record.line_of("Use", function=name, arguments=given, value=value, stack=record.stack(deepest=1))
     _recorded += 1
-    _recorded_bytes += size
-    if size <= _LARGEST_RECORDED:
-        record.emit("Use", function=name, arguments=given, value=value, stack=record.stack()[:1])
+    _recorded_bytes += len(line)
+    if len(line) <= _LARGEST_RECORDED:
+        record.write(line)

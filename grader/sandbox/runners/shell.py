@@ -72,6 +72,11 @@ class Kernel(InteractiveShell):
             return self.missing_extension.with_traceback(error.__traceback__)  # It may have brought that magic.
         return error
 
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        """IPython compiles every cell an extra time to find that out."""
+        may_be_async = "await" in raw_cell or "async" in raw_cell
+        return may_be_async and bool(super().should_run_async(raw_cell, **options))
+
     async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> Any:
         with self._event_loop_running():
             return await super().run_code(code_obj, result, async_=async_)
