@@ -22,7 +22,7 @@ Command = Sequence[object]
 
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 _PR_SET_CHILD_SUBREAPER = 36
-_SAMPLE_SECONDS = 0.25
+_SAMPLE_SECONDS = 1  # A sample takes milliseconds for each process, on the cores that are being measured.
 _DYING_SECONDS = 5
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from grader.checks.check import Evidence
 from grader.compare.number_tokens import is_scientific, printing_error
-from grader.compare.numbers import Array, Context, compare
+from grader.compare.numbers import Array, Context, compare, equal
 from grader.compare.text import compare_tokens
 from grader.compare.tolerance import EXACT, Tolerance
 from grader.execution import Run
@@ -85,7 +85,7 @@ def _differs(label: str, own: PrintedAnswers, golden: PrintedAnswers, tolerance:
     if answer.said == wanted.said:
         return False
     if tolerance is EXACT:
-        return compare(answer.value.array, wanted.value.array, EXACT) is not None
+        return not equal(answer.value.array, wanted.value.array, EXACT)
     return not _is_right(answer, wanted, tolerance)
 
 
