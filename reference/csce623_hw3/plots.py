@@ -125,11 +125,16 @@ def _judge_methods(plots: list[Axes], curves: dict[str, list[np.ndarray]]) -> li
 def _judge_method_plot(axes: Axes, curves: list[np.ndarray]) -> Finding | None:
     """Judge one plot as that of these curves, or return None if it does not show them."""
     lines, lowest_points = [], []
+    may_be_missing = max(len(curves) - len(SEEDS), 0)
     for curve in curves:
         if found := lines_showing(curve, axes, within=ROUNDING):
             lines.append(found[0])
             lowest_points.append(int(curve.argmin()))
-    if not lines or len(lines) < min(len(curves), len(SEEDS)):
+        elif may_be_missing:
+            may_be_missing -= 1
+        else:
+            return None
+    if not lines:
         return None
     marks = [_marks_on(line, lowest) for line, lowest in zip(lines, lowest_points, strict=True)]
     # One further line may show the mean over the seeds.
