@@ -1,4 +1,4 @@
-"""Work that the grader gives up on, after several steps have ended Python, costs no point unseen."""
+"""Steps that end Python or run out of time cost no point in the work that comes after them."""
 
 from classroom import course, grade, ipynb
 
@@ -35,3 +35,11 @@ def test_functions_that_were_never_reached_go_to_a_person(tmp_path):
     assignment = course(tmp_path, public, {"w.py": solution})
     graded = grade(tmp_path, {"ada": {"w.py": solution.replace("return x", FATAL, 5)}}, assignment=assignment)
     assert list(graded.statuses("ada").values()) == ["fail"] * 4 + ["review"] * 2
+
+
+def test_a_function_that_was_too_slow_in_one_cell_is_called_again(tmp_path):
+    assignment = course(tmp_path, PUBLIC.replace('"w.ipynb"', '"w.ipynb", call_seconds=0.3'), notebook(0))
+    counting = "def double(x):\n    for _ in range(x): x += 1\n    return x"
+    work = ipynb("early = 1", counting, "double(10**12)", "late = double(1)", "double(10**12)")
+    graded = grade(tmp_path, {"ada": {"w.ipynb": work}}, assignment=assignment)
+    assert set(graded.statuses("ada").values()) == {"pass"}

@@ -117,6 +117,11 @@ def forget_time_out(name: str) -> bool:
     return _looping.pop(name, None) is not None
 
 
+def forget_time_outs() -> None:
+    """Let every function be called again, since one that was too slow for one input may be right on the next."""
+    _looping.clear()
+
+
 def stop_recording() -> None:
     global _recorded
     _recorded = _MOST_RECORDED

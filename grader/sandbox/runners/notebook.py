@@ -53,6 +53,7 @@ def _run_cells(request: dict[str, Any], kernel: Any) -> None:
         output, error = _run_cell(kernel, cell["source"], limit)
         for id in sections:
             seconds_left[id] -= limit.used() / len(sections)
+        functions.forget_time_outs()
         figures.flush()
         snapshot(kernel.user_ns, small_only=not request["large_values"])
         record.emit("Cell", number=cell["number"], output=output, **errors.outcome(error))
