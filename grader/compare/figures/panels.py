@@ -120,7 +120,9 @@ class _Search:
             rebinned += [(own, bins) for own in found]
             if not found:  # It may be a bar chart whose bars touch.
                 bars = next(each for each in wanted if each.series is bins.series)
-                same = find_curve(bars, self._drawings, wanted)
+                # Bars may stand a little to one side, but two histograms of known values have been compared already.
+                others = [each for each in self._drawings if bins.values is None or not each.series.counted]
+                same = find_curve(bars, others, wanted)
                 outcome = same if same and isinstance(same, list) else outcome
             yield outcome, tops(bins)
         for drawing in wanted:

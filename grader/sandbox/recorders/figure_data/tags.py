@@ -89,11 +89,16 @@ def _tag_histogram(result: Any, caller: FrameType, axes: Any, x: Any, *args: Any
 
 def _tag_seaborn_histogram(result: Any, caller: FrameType, plotter: Any, **options: Any) -> None:
     numpy = sys.modules["numpy"]
-    values = plotter.plot_data[plotter.data_variable].dropna()
-    is_one_series = options["element"] == "bars" and "hue" not in plotter.variables
-    if is_one_series and plotter.var_types[plotter.data_variable] == "numeric" and len(values) <= _MOST_COUNTED:
-        axes = plotter.ax or plotter.facets.ax  # That raises if there are several panels.
-        _tag(axes.containers[-1], counted=numpy.sort(numpy.asarray(values, float)))
+    variable = plotter.data_variable
+    if options["element"] != "bars" or plotter.var_types[variable] != "numeric":
+        return
+    if "hue" in plotter.variables and options["multiple"] not in ("layer", "stack"):
+        return
+    axes = plotter.ax or plotter.facets.ax  # That raises if there are several panels.
+    groups = [data[variable].dropna() for _, data in plotter.iter_data("hue", reverse=True)]  # As they were drawn.
+    for bars, values in zip(axes.containers[-len(groups) :], groups, strict=True):
+        if len(values) <= _MOST_COUNTED:
+            _tag(bars, counted=numpy.sort(numpy.asarray(values, float)))
 
 
 def _tag_boxes(artists: Any, caller: FrameType, axes: Any, bxpstats: Any, *args: Any, **options: Any) -> None:
