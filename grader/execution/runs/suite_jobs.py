@@ -5,6 +5,8 @@ A test that ends the work's process, or runs out of time, fails. The later tests
 
 import base64
 import dataclasses
+import functools
+import json
 import posixpath
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -22,6 +24,7 @@ from grader.execution.runtime import Runtime
 from grader.execution.supervision import MachineFault
 from grader.observation import COLLECTING, Crash, Place, Returned, Stop, Tested
 from grader.sandbox.shortcuts.switch import GAVE_UP
+from grader.sandbox.suites.notes import COMPILED
 from grader.sandbox.suites.selection import is_picked
 
 from .suite_helpers import helpers_in
@@ -32,6 +35,8 @@ if TYPE_CHECKING:
 Execute = Callable[[Mapping[str, bytes], Runtime, Job], Sequence[RawOutput]]
 
 _GAVE_UP = f'{{"event": "{GAVE_UP}"'.encode()
+_COMPILED = f'{{"event": "{COMPILED}"'.encode()
+_WAITS_FOR_WORK = b'{"event": "Begin", "step": "work"}'
 # Neither process has a limit on its whole time, since each step has one.
 _UNLIMITED_SECONDS = 10**6
 # The tests' process loads these ahead if the tests or the work use them. It draws no figures.
@@ -220,6 +225,8 @@ class SuiteJobs:
         own = _files_of(self._suites.values())
         imports = {name for suite in self._suites.values() for name in suite.imports}
         settings = {"kind": "tests", "shown": False, "shortcuts": False, "confined": job.request["confined"]}
+        compiled = _compiled_for(tuple(own.items()))
+        settings["compiled"] = dict(compiled) if job.request["shortcuts"] else None
         pair = PairJob(
             request={**job.request, "tests": stops},
             limits=unlimited,
@@ -232,6 +239,7 @@ class SuiteJobs:
         work, tests = self._execute(files, runtime, pair)
         if tests.only(Crash) and not tests.only(Returned):
             raise MachineFault(f"pytest did not start: {tests.only(Crash)[0].message} {tests.stderr[-1000:]}")
+        compiled.update(_newly_compiled(tests))
         return work, tests
 
     def _in_one_process(
@@ -258,6 +266,19 @@ class SuiteJobs:
 
 def _files_of(suites: Iterable["Suite"]) -> dict[str, bytes]:
     return {name: data for suite in suites for name, data in suite.files.items()}
+
+
+@functools.lru_cache(maxsize=64)
+def _compiled_for(files: tuple[tuple[str, bytes], ...]) -> dict[str, str]:
+    """Return the one table in which the compiled code of these test files is kept, as the tests' process wrote it."""
+    return {}
+
+
+def _newly_compiled(tests: RawOutput) -> dict[str, str]:
+    """Return what the tests' process had compiled before it first waited for the student's code."""
+    before, has_waited, _ = tests.record.partition(_WAITS_FOR_WORK)
+    lines = [line for line in before.split(b"\n") if line.startswith(_COMPILED)]
+    return dict(json.loads(lines[0])["code"]) if has_waited and lines else {}
 
 
 def _gave_up(work: RawOutput) -> bool:

@@ -1,5 +1,7 @@
-"""The notes on a test that the grader reads by their text."""
+"""The notes that the grader reads by their text."""
 
+COMPILED = "Compiled"
+"""The event that holds the compiled code of test files."""
 EQUALS_ANYTHING = "`==` with anything"
 BETWEEN_ITS_OWN = " between two of its objects"
 """Follows an operator whose two sides were both the student's."""

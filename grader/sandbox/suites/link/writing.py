@@ -61,6 +61,8 @@ class Writer:
             return ["known", number]
         if container := container_for(kind):
             return self._container(value, container)
+        if kind in (types.FunctionType, types.MethodType):
+            return self.write_object(value)
         return self._immutable(value) or self._by_codec(value) or self.write_object(value)
 
     def each(self, values: Iterable[Any]) -> list[Any]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import pytest
 
-from .loading import compile_with_assertions, read_source
+from .compiled import compile_with_assertions, read_source
 from .names import Names
 
 CELL = re.compile(r"^# %% *(test\S*).*$", re.M)
@@ -101,7 +101,7 @@ class CellsFile(pytest.Module):
 
     def _run(self, source: str, start: int, end: int, namespace: dict[str, Any]) -> None:
         text = "\n" * source.count("\n", 0, start) + source[start:end]  # So that the lines keep their numbers.
-        exec(compile_with_assertions(ast.parse(text, self.path), text, self.path), namespace)
+        exec(compile_with_assertions(text, self.path), namespace)
 
 
 class _Namespace(dict[str, Any]):

@@ -1,7 +1,5 @@
 """Load test files: with pytest's rewritten assertions, their `Names`, and stand-ins for libraries of other graders."""
 
-import ast
-import importlib.util
 import os
 import sys
 import types
@@ -10,21 +8,9 @@ from importlib.machinery import FileFinder, SourceFileLoader
 from pathlib import Path
 from typing import Any
 
-from _pytest.assertion.rewrite import rewrite_asserts
-
 from . import other_graders
+from .compiled import compile_with_assertions, read_source
 from .names import Missing, Names
-
-
-def read_source(path: Path) -> str:
-    """Return the text of a test file, in the encoding that Python would take."""
-    return importlib.util.decode_source(path.read_bytes())
-
-
-def compile_with_assertions(tree: ast.Module, source: str, path: Path) -> types.CodeType:
-    """Compile test code so that a failed `assert` tells the values."""
-    rewrite_asserts(tree, source.encode(), str(path))
-    return compile(tree, str(path), "exec", dont_inherit=True)
 
 
 class TestFiles:
@@ -66,7 +52,7 @@ class _Loader(SourceFileLoader):
         source = read_source(path)
         namespace = vars(module)
         names = namespace["__builtins__"] = self._names_for(source)
-        exec(compile_with_assertions(ast.parse(source, self.path), source, path), namespace)
+        exec(compile_with_assertions(source, path), namespace)
         hide_missing(namespace, names)
 
 

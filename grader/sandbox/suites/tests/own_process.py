@@ -9,6 +9,7 @@ from typing import Any
 from ... import record
 from ..link.channel import Channel
 from ..work import stops
+from . import compiled
 from .client import Client
 from .folders import Folders
 from .loading import TestFiles
@@ -21,6 +22,8 @@ from .work_imports import WorkImports
 def run(request: dict[str, Any]) -> None:
     """Run the suites of the request, and end the process."""
     stage = _Stage(request["tests"], shared=Path(request["shared_folder"]))
+    if request["compiled"] is not None:
+        compiled.share(request["compiled"], list(stage.folders.suite.rglob("*.py")))
     # A process that has seen what a failed test expected could use that in the next test.
     plugin = Plugin(request["tests"], stage, on_suspicion=lambda: os._exit(0))
     stage.client.on_end = plugin.fail_for

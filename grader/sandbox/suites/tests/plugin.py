@@ -12,7 +12,8 @@ from ..link.proxies import is_mirror, is_proxy
 from ..selection import is_picked
 from . import collectors, configuration, outcomes
 from .answers import Answers
-from .loading import TestFiles, read_source
+from .compiled import read_source
+from .loading import TestFiles
 from .names import Missing
 from .witness import Doomed, Notes, Witness
 

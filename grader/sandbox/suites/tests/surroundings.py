@@ -35,7 +35,12 @@ class Surroundings:
 
     def install(self) -> None:
         """Take this process's present state as the one that the work's has too, and watch for patches and seeds."""
-        self._sent = {"environment": dict(os.environ), "folder": os.getcwd(), "argv": list(sys.argv)}
+        self._sent = {
+            "environment": dict(os.environ),
+            "variables": _variables(),
+            "folder": os.getcwd(),
+            "argv": list(sys.argv),
+        }
         for name in ("input", "print", "open"):  # Tests also replace these by plain assignment.
             self._watch(builtins, name)
         self._watch_patches()
@@ -82,8 +87,8 @@ class Surroundings:
     def news(self) -> dict[str, Any]:
         """Return what has changed since the last message."""
         news: dict[str, Any] = {}
-        before, now = self._sent["environment"], dict(os.environ)
-        if now != before:
+        if self._has_changed("variables", _variables()):
+            before, now = self._sent["environment"], dict(os.environ)
             self._sent["environment"] = now
             changed = [name for name in {*before, *now} if before.get(name) != now.get(name)]
             news["environment"] = {name: now.get(name) for name in changed if name not in _OWN_VARIABLES}
@@ -117,6 +122,14 @@ class Surroundings:
                 self._patched[key] = now
                 patches.append([*key] if now is original or now is _ABSENT else [*key, self._writer.write(now)])
         return patches
+
+
+def _variables() -> dict[Any, Any]:
+    """Return the environment as Python keeps it, since to decode it for each message takes longer than to send that."""
+    variables = dict(getattr(os.environ, "_data", os.environ))
+    for name in _OWN_VARIABLES:
+        variables.pop(os.fsencode(name), None)
+    return variables
 
 
 def replay(news: dict[str, Any], warned: list[Any]) -> None:

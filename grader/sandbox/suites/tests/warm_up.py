@@ -1,6 +1,5 @@
 """Prepare a process for running tests."""
 
-import ast
 import contextlib
 import io
 import sys
@@ -8,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from . import configuration, own_process, same_process  # noqa: F401  A confined run cannot read the sandbox's files.
-from .loading import compile_with_assertions
+from .compiled import compile_with_assertions
 
 _EXAMPLE = """
 import pytest, unittest
@@ -32,7 +31,7 @@ def prepare(warm: bool) -> None:
         example = Path(folder, "test_example_of_the_sandbox.py")
         example.write_text(_EXAMPLE)
         session = configuration.take(example.parent, example.parent / "temporary")
-        compile_with_assertions(ast.parse(_EXAMPLE), _EXAMPLE, example)
+        compile_with_assertions(_EXAMPLE, example)
         for item in session.perform_collect([str(example)]):
             session.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
         session.config._ensure_unconfigure()
