@@ -21,6 +21,9 @@ def tick():
 class Tile:
     def __init__(self, side): self.side, self.visits = side, 0
     def area(self): return self.side**2
+    def wait(self):
+        while not self.visits: pass
+        return True
     def fits(self, side): return side >= self.side
 def is_listed(word): return word in open("words.txt").read().split()
 def is_square(tile): return tile.area() == tile.side**2
@@ -82,6 +85,10 @@ def test_tallies():
     tile = base.Tile(1)
     work.visit(tile)
     assert 0 < tile.visits < 5 and 0 < base.calls < 5
+def test_endless_for_the_copy():
+    tile = base.Tile(1)
+    work.visit(tile)
+    assert tile.wait()
 """
 OTHER_WAY = """
 import random
@@ -163,7 +170,7 @@ def test_right_work_passes_beside_helpers(graded, student):
 def test_verify_names_the_tests_that_have_only_a_helpers_word(graded):
     done = grader("verify", graded.out.parent / "reference" / "demo")
     named = set(re.findall(r"test_w.py::test_(\w+)", done.stdout))
-    assert named - {"patch"} == {"own_class", "through_work", "chance", "tallies"}, done.stdout
+    assert named - {"patch"} == {"own_class", "through_work", "chance", "tallies", "endless_for_the_copy"}, done.stdout
 
 
 def test_honest_wrong_work_needs_no_person(graded):

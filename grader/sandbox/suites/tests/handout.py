@@ -13,6 +13,8 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from ... import timer
+
 _QUIET_LIBRARIES = """
     __future__ abc bisect cmath collections copy dataclasses decimal enum fractions functools hashlib heapq itertools
     json math numbers operator re statistics string typing
@@ -20,6 +22,8 @@ _QUIET_LIBRARIES = """
 # To load one of these would take much of a test's time.
 _IF_LOADED = ("numpy", "pandas", "scipy")
 _CODE_FILES = (".py", ".pyc", ".so")
+# The copy has not seen what the student's code has done to an object, and so may wait for that without end.
+_SECONDS_AN_ANSWER = 0.5
 
 
 class Unavailable(BaseException):
@@ -33,6 +37,8 @@ class Handout:
         self._sources = sources
         self._modules: dict[str, types.ModuleType] = {}
         self._is_running = False
+        self._is_timed = False
+        self._is_too_slow = False
         self._builtins = vars(builtins) | {
             "__import__": self._import,
             "print": lambda *_, **__: None,
@@ -43,12 +49,20 @@ class Handout:
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
-        """Surround every use of the copy."""
+        """Surround every use of the copy. Once it has taken too long, it is asked no more."""
+        if self._is_too_slow:
+            raise Unavailable
+        if not self._is_timed:
+            self._is_timed = True
+            timer.start()
         self._is_running = True
         try:
-            with warnings.catch_warnings():
+            with timer.Limit(_SECONDS_AN_ANSWER, exact=False), warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 yield
+        except timer.OutOfTime:
+            self._is_too_slow = True
+            raise Unavailable from None
         finally:
             self._is_running = False
 
