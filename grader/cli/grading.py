@@ -29,7 +29,7 @@ def grade(
         typer.Option(exists=True, file_okay=False, metavar="DIR", help="Real data files, under their handout names."),
     ] = None,
     jobs: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Students at a time. Default: one a core.")
+        int | None, typer.Option(min=1, metavar="N", help="Students at a time. Default: one more than there are cores.")
     ] = None,
     requirements: Annotated[
         Path | None,
