@@ -12,6 +12,7 @@ import re
 import subprocess
 import sys
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -51,6 +52,7 @@ class NotebookChecker:
         """Show the feedback on one question, or on all."""
         try:
             answers = self._feedback()
+            question = _id_meant(question, answers)
             if question not in answers:
                 raise NotChecked(f"There is no question {question!r}. Try {', '.join(filter(None, answers))}.")
             shown = answers[question]
@@ -160,3 +162,9 @@ def _typed_part(cell: dict[str, Any]) -> dict[str, Any]:
         "metadata": cell.get("metadata", {}),
         "source": "".join(cell["source"]),
     }
+
+
+def _id_meant(typed: str, ids: Collection[str]) -> str:
+    """Take "q1" and 1 for "Q1"."""
+    spellings = (str(typed).lower(), f"q{typed}")
+    return typed if typed in ids else next((id for id in ids if id.lower() in spellings), typed)

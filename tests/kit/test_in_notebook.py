@@ -85,6 +85,7 @@ def test_a_student_checks_mends_and_checks_again(kit):
         assert "&lt;b&gt;4" in shown["text/html"]
         checked = (kit / "feedback.html").stat().st_mtime_ns
         assert "NotImplementedError" in run('grader.check("Q2")')["text/plain"]
+        assert run('grader.check("q2")') == run("grader.check(2)") == run('grader.check("Q2")')
         assert "0 of 2 public checks pass" in run("grader.check()")["text/plain"]
         assert run('grader.check("Q9")')["text/plain"] == "Not checked: There is no question 'Q9'. Try Q1, Q2."
         assert (kit / "feedback.html").stat().st_mtime_ns == checked
