@@ -37,4 +37,4 @@ class Cell(Step, frozen=True, kw_only=True):
     output: str = ""
     sections: tuple[str, ...] = ()
     has_code: bool = True
-    """False if it holds only comments."""
+    """False if it holds only comments, and blanks such as `...`."""

@@ -168,3 +168,11 @@ def test_calls_and_figures_of_a_rerun_are_hidden(tmp_path):
     graded = grade(tmp_path, students, assignment=course(tmp_path, public, {"m.py": code}, private=private))
     assert (graded.lost("right"), graded.lost("pasted")) == (set(), {"Q1", "Q2"})
     assert "7741" not in graded.page("pasted")
+
+
+def test_a_section_of_blanks_does_not_complete(tmp_path):
+    rubric = 'rubric = Rubric("T", Question("A", 1, "", completes("A", Notebook("w.ipynb", {"A": "task"}))))'
+    codes = {"dots": "...", "named": "# Add them up.\ntotal = ...  # here", "pass": "pass", "done": "passed = [...]"}
+    students = {name: {"w.ipynb": ipynb("md ## Task", code)} for name, code in codes.items()}
+    graded = grade(tmp_path, students, assignment=course(tmp_path, rubric, students["done"]))
+    assert [graded.statuses(name)["A"] for name in codes] == ["fail", "fail", "fail", "pass"]

@@ -26,7 +26,8 @@ from .context import RunContext
 from .readings import Readings
 from .run import Host, Run
 
-_NOT_A_COMMENT = re.compile(r"(?m)^[ \t]*[^\s#]")
+# A line that is no comment, and no blank for the student to fill, such as `pass` or `total = ...`.
+_LINE_OF_CODE = re.compile(r"(?m)^[ \t]*(?!(?:pass|(?:\w+ *= *)?\.\.\.)[ \t\r]*(?:#|$))[^\s#]")
 
 
 class Notebook(Host):
@@ -189,7 +190,7 @@ def _observation(public: RawOutput, saved: Sequence[SavedCell], parts: Outline, 
         replace(
             ran.get(cell.number) or Cell(number=cell.number, ending=public.ending),
             sections=parts.sections_of[cell.number],
-            has_code=bool(_NOT_A_COMMENT.search(cell.source)),
+            has_code=bool(_LINE_OF_CODE.search(cell.source)),
         )
         for cell in saved
     ]
