@@ -17,8 +17,10 @@ class Doubt(StrEnum):
     ROW_LABELS = "row labels"
     LABELS_AS_COLUMNS = "labels as columns"
     FORM_OF_LABELS = "form of labels"
+    ROW_AS_SERIES = "row as series"
     ITEM_ORDER = "item order"
     QUOTES = "quotes"
+    NOTATION = "notation"
     DRAWING = "drawing"
 
     def finding(self, message: str) -> Finding:
@@ -74,8 +76,17 @@ _WORDING = {
     ),
     Doubt.FORM_OF_LABELS: (
         "the cells are right but their labels are written in another way",
-        "the labels have another form, as a month has as a date or a number. Give `same_types=True` if that is "
-        "wrong, or add an `Alternative`",
+        "only the form of the labels differs, such as dates for months. Give `same_types=True` if that is wrong, "
+        "or add an `Alternative`",
+    ),
+    Doubt.ROW_AS_SERIES: (
+        "one answer is a frame of one row and the other is that row as a series",
+        "a series stands for a frame of one row, or the reverse. Give `same_types=True` if that is wrong, or add an "
+        "`Alternative`",
+    ),
+    Doubt.NOTATION: (
+        "the value is right but is written in another way",
+        "a share is printed as a percentage, or a date with its midnight. Add an `Alternative` if that is right",
     ),
     Doubt.QUOTES: (
         "only the quotation marks differ",

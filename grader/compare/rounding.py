@@ -58,7 +58,7 @@ def _each_rounded(rounded: Array, excess: Array, coarsest: Array, precision: Pre
         if not within_reach.any():
             break
         if not whole:
-            within_reach &= unit != 1
+            within_reach &= (unit < 1) | (excess >= 1)  # 12340.0 for 12340.4 has only lost its decimals.
         accepted |= within_reach & _are_multiples(rounded, unit, precision)
     return accepted
 

@@ -12,6 +12,8 @@ from grader.sandbox.codec import Table, vector_of
 from .kinds import Kind, as_list, kind_of, number_array, sort_key
 from .row_labels import is_numbered
 
+_WIDEST_ROW = 1000
+
 
 def labels_of(table: Table) -> list[Any]:
     """Return the labels of the rows, which are their numbers if they have no others."""
@@ -136,6 +138,15 @@ def _are_other_forms(own: list[Any] | None, wanted: list[Any] | None) -> bool:
 def _form(label: Any) -> tuple[Kind, bool]:
     """Return a label's kind, and whether it is a word. A period and an interval are text, but no words."""
     return kind_of(label), isinstance(label, str) and label[:1].isalpha()
+
+
+def as_one_row(table: Table) -> Table | None:
+    """Return a frame of one row as it is, and a series with labels as the row that `loc` takes it from. Else None."""
+    if table.length == 1 and len(table.columns) > 1:
+        return table
+    if len(table.columns) != 1 or is_numbered(table.labels) or table.length > _WIDEST_ROW:
+        return None
+    return Table([table.columns[0][n : n + 1] for n in range(table.length)], names=table.labels, length=1)
 
 
 def take_rows(table: Table, positions: list[int]) -> Table:

@@ -19,7 +19,7 @@ from .numbers import Context, Verdicts, judge
 from .pairing import Pairing, pair_up
 from .row_labels import Given, Meaning, has_plain_integers, is_numbered, meaning_of_index
 from .table_excerpts import Marks, excerpt
-from .table_forms import labels_of, take_rows, with_labels_as_columns, with_labels_of
+from .table_forms import as_one_row, labels_of, take_rows, with_labels_as_columns, with_labels_of
 from .tolerance import Tolerance
 
 _MOST_MARKS = 200
@@ -61,14 +61,24 @@ class TableComparer:
             if unlabelled is None or unlabelled.doubt:
                 return replace(mismatch, doubt=Doubt.ROW_LABELS)
             return unlabelled
-        if not self.values.same_types and self._differ_by_reset_index(seen, expected):
-            return replace(mismatch, doubt=Doubt.LABELS_AS_COLUMNS)
-        if not self.values.same_types and (relabelled := with_labels_of(seen, expected)):
+        return mismatch if self.values.same_types else replace(mismatch, doubt=self._of_form(seen, expected, meaning))
+
+    def _of_form(self, seen: Table, expected: Table, meaning: Meaning) -> Doubt | None:
+        """Return the doubt about two unequal tables that hold the same in different forms, or None if they do not."""
+        if self._differ_by_reset_index(seen, expected):
+            return Doubt.LABELS_AS_COLUMNS
+        if relabelled := with_labels_of(seen, expected):
             keeps_labels = meaning == Meaning.LABELS and relabelled.labels is seen.labels
-            remaining = self._compare(relabelled, expected, labelled=keeps_labels)
-            if remaining is None or remaining.doubt:
-                return replace(mismatch, doubt=Doubt.FORM_OF_LABELS)
-        return mismatch
+            if self._may_be_equal(relabelled, expected, labelled=keeps_labels):
+                return Doubt.FORM_OF_LABELS
+        rows = as_one_row(seen), as_one_row(expected)
+        if seen.length != expected.length and rows[0] and rows[1] and self._may_be_equal(rows[0], rows[1]):
+            return Doubt.ROW_AS_SERIES
+        return None
+
+    def _may_be_equal(self, seen: Table, expected: Table, labelled: bool = False) -> bool:
+        mismatch = self._compare(seen, expected, labelled)
+        return mismatch is None or mismatch.doubt is not None
 
     def _compare(self, seen: Table, expected: Table, labelled: bool) -> Mismatch | None:
         any_order = self.values.any_order
@@ -95,8 +105,7 @@ class TableComparer:
         wanted = with_labels_as_columns(expected, seen.names or []) or expected
         if own is seen and wanted is expected:
             return False
-        mismatch = self._compare(own, wanted, labelled=False)
-        return mismatch is None or mismatch.doubt is not None
+        return self._may_be_equal(own, wanted)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import functools
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -31,7 +32,9 @@ _Frozen = tuple[tuple[str, ...], tuple[int, ...]]
 """The same as tokens and a shape."""
 
 _NUMBER = re.compile(f"{COMPLEX}|{NUMBER}")
-_NUMPY_SCALAR = re.compile(r"\bnp\.[a-z]+[0-9]*\(([^()]*)\)")
+_NUMPY_SCALAR = re.compile(r"\bnp\.(?:[a-z]+[0-9]*_?\(([^()]*)\)|(True|False)_)")
+_MIDNIGHT = re.compile(r"(?<=[0-9]{4}-[0-9]{2}-[0-9]{2})[ T]00:00:00(?:\.0+)?(?![0-9.+-])")
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _WHOLE_BEFORE_UNIT = re.compile(r"(?<![\w.])[0-9]{1,20}(?![ij]\b)(?=[^\W\d_]{1,10}\b)")
 _GROUPED = re.compile(f"{GROUPED_DECIMAL}|{GROUPED_WHOLE}")
 _PADDED = re.compile(r"[-+−]?0[0-9]+")
@@ -174,6 +177,9 @@ def compare_line(seen: str, expected: str, tolerance: Tolerance, beside: float =
         return None
     # Where an object lies in memory, as in `<map object at 0x7f3a10>`, differs from run to run.
     seen, expected = _ADDRESS.sub("", seen), _ADDRESS.sub("", expected)
+    if not _COLOUR.search(expected):
+        seen = without_colours(seen)
+    seen, expected = unicodedata.normalize("NFC", seen), unicodedata.normalize("NFC", expected)
     difference = _compare_parts(seen, expected, tolerance, beside)
     if difference is None:
         if _is_drawing(expected) and seen.rstrip() != expected.rstrip():
@@ -186,9 +192,17 @@ def compare_line(seen: str, expected: str, tolerance: Tolerance, beside: float =
     if requoted != (seen, expected) and _compare_parts(*requoted, tolerance, beside) is None:
         # Double quotes that the solution chose may be those of JSON, which takes no others.
         return None if requoted[1] == expected else Difference("", doubt=Doubt.QUOTES)
+    days = _MIDNIGHT.sub("", seen), _MIDNIGHT.sub("", expected)
+    if days != (seen, expected) and _compare_parts(*days, tolerance, beside) is None:
+        return Difference("", doubt=Doubt.NOTATION)
     if "{" in expected and _compare_parts(_sorted_items(seen), _sorted_items(expected), tolerance, beside) is None:
         return Difference("", doubt=Doubt.ITEM_ORDER)
     return difference
+
+
+def without_colours(text: str) -> str:
+    """Remove the codes that colour text in a terminal."""
+    return _COLOUR.sub("", text)
 
 
 def _is_drawing(line: str) -> bool:
@@ -219,7 +233,7 @@ def _sorted_items(line: str) -> str:
 
 def _compare_parts(seen: str, expected: str, tolerance: Tolerance, beside: float) -> Difference | None:
     """Compare the words of two lines, and then their numbers."""
-    seen, expected = (_WHOLE_BEFORE_UNIT.sub(r"\g<0> ", _NUMPY_SCALAR.sub(r"\1", line)) for line in (seen, expected))
+    seen, expected = (_WHOLE_BEFORE_UNIT.sub(r"\g<0> ", _NUMPY_SCALAR.sub(r"\1\2", line)) for line in (seen, expected))
     if _words(seen) != _words(expected):
         return Difference("")
     own, wanted = _NUMBER.findall(seen), _NUMBER.findall(expected)

@@ -74,11 +74,13 @@ SHOP = Small(
     work = Module("shop.py")
     days = pd.to_datetime(["2024-01-09", "2024-01-20", "2024-02-03", "2024-03-30"])
     sales = pd.DataFrame({"day": days, "town": list("abab"), "item": list("xxyy"), "sold": [3, 5, 2, 9]})
-    rubric = Rubric("Shop", *(Question(f, 1, "", returns(Calls(work, f, [sales]))) for f in ("monthly", "grid")))
+    functions = ("monthly", "grid", "best")
+    rubric = Rubric("Shop", *(Question(f, 1, "", returns(Calls(work, f, [sales]))) for f in functions))
     """,
     {
         "shop.py": f"""
         def monthly(sales): {MONTHLY}
+        def best(sales): return sales.nlargest(1, 'sold')
         def grid(sales): return sales.pivot_table(index='town', columns='item', {GRID}, aggfunc='sum')
         """
     },
@@ -89,11 +91,48 @@ SHOP = Small(
         "a-month-off": gets("monthly=fail", ("to_period('M')", "to_period('M') + 1")),
         "no-labels": gets("monthly=fail", (MONTHLY, f"{MONTHLY}.reset_index(drop=True)")),
         "counted": gets("monthly=fail", (MONTHLY, "return sales.resample('MS', on='day').sold.count()")),
+        "row": gets("best=review", ("nlargest(1, 'sold')", "loc[sales.sold.idxmax()]"), says="as a series"),
+        "other-row": gets("best=fail", ("nlargest(1, 'sold')", "loc[sales.sold.idxmin()]")),
         "two-levels": gets("grid=review", (GRID, "values=['sold']"), says="labels are written in another way"),
         "two-levels-counted": gets("grid=fail", (f"{GRID}, aggfunc='sum'", "values=['sold'], aggfunc='count'")),
     },
 )
-ASSIGNMENTS = {each.name: each for each in (SERVER, REPORT, SHOP)}
+
+LEDGER = Small(
+    "ledger",
+    """
+    run = Script("ledger.py")
+    labels = ("Loss", "Gain", "Share", "Day", "Open", "Mean")
+    rubric = Rubric(
+        "Ledger",
+        *(Question(label, 1, "", printed(label, run)) for label in labels),
+        Question("all", 1, "", same_output(Script("bye.py"))),
+    )
+    """,
+    {
+        "ledger.py": """
+        print("Loss: -7.25")
+        print("Gain: 3.75")
+        print("Share: 0.625")
+        print("Day: 2025-06-30")
+        print("Open: True")
+        print("Mean: 45670.4")
+        """,
+        "bye.py": "print('Adi\u00f3s')",
+    },
+    {
+        "currency": right(("-7.25", "-$7.25"), ("3.75", "$3.75")),
+        "numpy-truth": right(("True", "np.True_")),
+        "coloured": right(("bye.py", "Adi\u00f3s", "\\033[1mAdio\u0301s\\033[0m")),
+        "signs-exchanged": gets("Loss=fail Gain=fail", ("-7.25", "$7.25"), ("3.75", "-$3.75")),
+        "percentage": gets("Share=review", ("0.625", "62.5 %")),
+        "other-percentage": gets("Share=fail", ("0.625", "37.5%")),
+        "midnight": gets("Day=review", ("06-30", "06-30 00:00:00")),
+        "noon": gets("Day=fail", ("06-30", "06-30 12:00:00")),
+        "floored": gets("Mean=fail", ("45670.4", "45670.0")),
+    },
+)
+ASSIGNMENTS = {each.name: each for each in (SERVER, REPORT, SHOP, LEDGER)}
 
 
 @pytest.fixture(scope="module")

@@ -6,11 +6,12 @@ import re
 from dataclasses import dataclass, field
 
 from grader.compare.printed_values import MAX_TEXT, Value, values_in
+from grader.compare.text import without_colours
 
 from .labels import Hit, find_labels, mentions
 from .reading import RELATION, Answer, read_lines, read_reference, read_relation, read_value
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
+_SIGN_BEFORE_CURRENCY = re.compile(r"(?<![\w-])([-−])([$€£¥₹])(?=[0-9])")
 # A label of the student's own making, such as `Prediction:` or `x* =`.
 _OWN_LABEL = re.compile(r"(?:\S{1,24} ){0,2}\S{0,24} ?[:=]\s{0,4}")
 _LONGEST_LEAD = 200
@@ -50,7 +51,7 @@ def read_answers(stdout: str, golden: str, labels: tuple[tuple[str, bool], ...])
     """
     prose = frozenset(label for label, is_prose in labels if is_prose)
     reference = None if stdout == golden else read_answers(golden, golden, labels)
-    stdout = _COLOUR.sub("", stdout)
+    stdout = _SIGN_BEFORE_CURRENCY.sub(r"\2\1", without_colours(stdout))  # The sign must touch its number.
     hits = find_labels(stdout, tuple(label for label, _ in labels), prose, reference.order if reference else [])
     printed = PrintedAnswers(stdout, unlabelled=[hit.label for hit in hits if hit.mistyped])
     _Reader(printed, reference, prose, hits).read()

@@ -7,6 +7,8 @@ import numpy as np
 
 from grader.checks.check import Check, Evidence, at_least_one, worst_over_runs
 from grader.checks.crashes import unreached
+from grader.compare.doubts import Doubt
+from grader.compare.numbers import equal
 from grader.compare.printed_values import MAX_TEXT, Value, values_in
 from grader.compare.text import compare_line, compare_tokens, largest_printed, tokens_array
 from grader.compare.tolerance import DEFAULT, Tolerance
@@ -166,9 +168,16 @@ def _of_numbers(label: str, answer: Answer, wanted: Answer, expected: Value, tol
     if difference is None:
         return Finding(1)
     shown = Comparison(_marked(answer, answer.value, difference.index), _marked(wanted, expected, difference.index))
-    if difference.doubt:
-        return difference.doubt.finding(label + difference.message).but(comparison=shown)
+    if doubt := difference.doubt or (_is_percentage_of(answer, expected, tolerance) and Doubt.NOTATION):
+        return doubt.finding(label + difference.message).but(comparison=shown)
     return Finding(0, label + difference.message, gist=difference.gist, comparison=shown)
+
+
+def _is_percentage_of(answer: Answer, expected: Value, tolerance: Tolerance) -> bool:
+    """Tell whether the answer is the expected share with a per cent sign, as 87.5% is 0.875."""
+    if answer.value is None or not answer.text[answer.span[1] :].lstrip(" ").startswith("%"):
+        return False
+    return equal(answer.value.array / 100, expected.array, tolerance)
 
 
 def _marked(answer: Answer, value: Value, index: int | None) -> Marked:
