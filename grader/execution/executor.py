@@ -25,6 +25,7 @@ from .runs.context import RunContext
 from .runs.run import Run
 from .runtime import Runtime
 from .scratch import Scratch
+from .shortcuts.workbooks import write_workbooks
 from .speed import slowness
 from .supervision import MachineFault, supervise
 from .unconfined import SubprocessStarter
@@ -88,7 +89,9 @@ class Executor:
         if user:
             scratch.chmod(0o711)
         self._starter = (
-            ForkServerStarter(python, scratch, watch, private, user, lean=bool(crowded))
+            ForkServerStarter(
+                python, scratch, watch, private, user, lean=bool(crowded), workbooks=write_workbooks(inputs, scratch)
+            )
             if confined
             else SubprocessStarter(python, scratch, watch)
         )

@@ -115,10 +115,12 @@ class ForkServerStarter:
         private: Collection[Path],
         user: int | None,
         lean: bool,
+        workbooks: Sequence[str],
     ) -> None:
         """If `lean`, only the servers in use are kept, so runs must go one at a time."""
         self._python, self._user, self._lean = python, user, lean
         self._scratch, self._watch, self._private = scratch, watch, [*private, scratch]
+        self._workbooks = workbooks
         self._servers: dict[Runtime, _Server] = {}
         self._lock = threading.Lock()
 
@@ -161,6 +163,7 @@ class ForkServerStarter:
                     may_execute=runtime.program is not None,
                     watch=sorted(self._watch),
                     user=self._user,
+                    workbooks=self._workbooks,
                 )
             return self._servers[runtime]
 

@@ -1,7 +1,8 @@
 """The fork server: it imports the libraries once, and each run gets a confined copy of it.
 
 The server forks one *lane* for each run that may go on at the same time, and a lane forks one child after
-another. Only the child learns where its run is, so neither server nor lane ever holds a submission or an input.
+another. Only the child learns where its run is, so neither server nor lane ever holds a submission or a
+hidden input.
 """
 
 import json
@@ -16,7 +17,7 @@ from . import libraries, session
 from .confine import file_attributes, process
 from .recorders import refusals
 from .runners.table import RUNNERS
-from .shortcuts import collector
+from .shortcuts import collector, workbooks
 from .suites.work import stops
 
 
@@ -28,6 +29,7 @@ def main(settings: dict[str, Any]) -> None:
     refusals.watch()
     file_attributes.install()
     libraries.prepare(settings["libraries"], settings["watch"], warm=True)
+    workbooks.prepare(settings["workbooks"])
     readable = process.readable_paths(settings["packages"])
     confinement = process.Confinement(readable, settings["user"], may_execute=settings["may_execute"])
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)

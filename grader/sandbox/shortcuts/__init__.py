@@ -3,6 +3,7 @@
 | Shortcut | Module |
 |---|---|
 | Libraries are loaded and exercised before the fork | `preload` |
+| Excel files that every run is given are parsed before the fork | `workbooks` |
 | Garbage is collected less often | `collector` |
 | Blank figures are built before the fork | `figure_pool` |
 | A figure is drawn for the page as SVG, without building its ticks | `svg_figure`, `svg_axis`, `svg_renderer` |
