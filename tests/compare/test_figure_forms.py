@@ -113,6 +113,9 @@ PAIRS = {
         "plt.scatter(a, b, c=df.k > 2)": "review",
         "plt.scatter(a, b)": "review",
     },
+    "plt.scatter(a, b, c=df.k); plt.scatter([1, 2, 3], [1, 5, 2], c='r')": {
+        "plt.scatter(a, b, c=df.k); plt.scatter([1, 2, 3], [1, 5, 2], c=[1, 2, 3])": "pass",
+    },
     "[plt.scatter(t.a, t.b) for _, t in df.groupby('g')]": {
         "plt.scatter(a, b, c=df.g == 'u')": "pass",
         "sns.relplot(df, x='a', y='b', col='g')": "pass",

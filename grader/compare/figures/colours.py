@@ -24,6 +24,8 @@ def colour_doubt(wanted: Sequence[Drawing], panels: Sequence[Axes]) -> Finding |
     scatters = [each for each in wanted if each.kind == "points" and len(each.x) >= _SMALLEST_SERIES]
     if not scatters or not all(map(_has_colours, scatters)):
         return None
+    # Beside a scatter of several colours, one of a single colour is no further group: it marks the centres, say.
+    scatters = [each for each in scatters if len(set(each.series.colours)) > 1] or scatters
     points = joined(scatters, "points")
     # Which of two points at one place lies on top is chance, so those are left out.
     groups = {index: colours[0] for index, colours in _colours_at(points, scatters).items() if len(colours) == 1}
