@@ -166,6 +166,10 @@ def _of_numbers(label: str, answer: Answer, wanted: Answer, expected: Value, tol
             comparison=Comparison(Marked.of(answer.text), Marked.of(wanted.said)),
         )
     if difference is None:
+        if qualifier := answer.qualifier(beside=wanted):
+            message = f"{label} has the right number, but {quoted(qualifier)} may change it, so a person will look."
+            shown = Comparison(Marked.of(answer.text.strip()), Marked.of(wanted.said))
+            return Finding(None, message, advice="Print the answer alone.", comparison=shown)
         return Finding(1)
     shown = Comparison(_marked(answer, answer.value, difference.index), _marked(wanted, expected, difference.index))
     if doubt := difference.doubt or (_is_percentage_of(answer, expected, tolerance) and Doubt.NOTATION):

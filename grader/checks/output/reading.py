@@ -14,6 +14,10 @@ _ASSIGNMENT = re.compile(r"(?<=\w) ?= ?(?=[-+.\d<>=])")
 _ZERO = re.compile(r"0(?:\.0*)? *")
 _COLUMN_GAP = re.compile(r"\S(?: {2}|\t)")
 _CAPTION = re.compile(r"[^\W\d][^:\n]{0,60}:\s")
+_DENIAL = re.compile(r"(?:^\s*[-−]|\b(?:not|minus|negative))\s+$", re.IGNORECASE)
+_MULTIPLIER = re.compile(r"k\b| ?(?i:thousand|million|billion)\b")
+_PER_CENT = re.compile(r" ?(?:%|per ?cent\b)")
+_LONGEST_DENIAL = 40
 _MOST_CANDIDATES = 20
 
 
@@ -46,6 +50,18 @@ class Answer:
     def meant(self) -> str:
         """The answer, with a sign turned round if it is said of zero."""
         return self.said.translate(_MIRROR) if self.mirrored else self.said
+
+    def qualifier(self, beside: "Answer") -> str:
+        """Return what makes a single number mean another, as in `- 3`, `not 3` or `3k`, unless `beside` has it too."""
+        if self.value is None or self.value.array.ndim:
+            return ""
+        start, end = self.span
+        found = _DENIAL.search(self.text, max(start - _LONGEST_DENIAL, 0), start) or _MULTIPLIER.match(self.text, end)
+        # A larger number may be a percentage that the reference prints without its sign.
+        if not found and 0 < abs(self.value.array) <= 1:
+            found = _PER_CENT.match(self.text, end)
+        words = found[0].strip() if found else ""
+        return "" if words.lower() in beside.text[beside.span[1] :].partition("\n")[0].lower() else words
 
     def tokens(self, value: Value) -> Tokens:
         """Return the entries of one of its values as they are written, in the value's shape."""
