@@ -23,6 +23,13 @@ FACTORS: list[Factor] = [
     Way(lambda B: -2 / B, "the fitting term's sign is reversed"),
 ]
 
+
+def _but_for_the_intercept(X: Array, w: Array) -> Array:
+    """Return the weights with an intercept of 0. A model without one cannot make this mistake: NaN fits no step."""
+    is_intercept = (X == 1).all(axis=0)
+    return np.where(is_intercept, 0, w) if is_intercept.any() else np.full_like(w, np.nan)
+
+
 # What α multiplies, from the batch and the weights.
 SHRINKINGS: list[Shrinking] = [
     Way(lambda X, w: w),
@@ -30,11 +37,7 @@ SHRINKINGS: list[Shrinking] = [
     Way(lambda X, w: w / 2, "the penalty's gradient is αw/2, not αw"),
     Way(lambda X, w: w / len(X), "the penalty's gradient is divided by the batch's size"),
     Way(lambda X, w: -w, "the penalty's sign is reversed"),
-    Way(
-        lambda X, w: np.where((X == 1).all(axis=0), 0, w),
-        "the intercept is not penalised, but this objective includes w₀",
-        credit=0.75,
-    ),
+    Way(_but_for_the_intercept, "the intercept is not penalised, but this objective includes w₀", credit=0.75),
 ]
 NO_PENALTY: Way[None] = Way(None, "the penalty is left out")
 

@@ -9,7 +9,7 @@ from .air_quality import air_quality
 from .final_model import Tested, find_final_model
 from .preparation import Prepared, find_preparation
 from .split import Split, find_split
-from .tuning import Tuned, find_tuning
+from .tuning import Tuned, find_tuning, is_best_only_by_validation
 from .ways import Array
 from .workbook import Inputs, csv_tables, table_of
 
@@ -51,6 +51,14 @@ class Pipeline:
             return False
         shows_used = self.search.shows(self.tested.alpha, "Q6", digits=1)
         return shows_used and not self.search.shows(self.tuned.alpha, "Q6", digits=1)
+
+    @property
+    def shows_a_validated_alpha(self) -> bool:
+        """Whether Q6 gives the best α, Q7 uses it, and only the validation errors lead to it."""
+        if not (self.prepared and self.tuned and self.tested) or self.tested.alpha != self.tuned.alpha:
+            return False
+        is_shown = self.search.shows(self.tuned.alpha, "Q6", digits=2)
+        return is_shown and is_best_only_by_validation(self.prepared, self.tuned)
 
     @property
     def summary(self) -> str:

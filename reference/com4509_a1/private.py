@@ -1,5 +1,6 @@
 """The checks that decide the marks. Each later step is recomputed from the student's own earlier ones."""
 
+import ast
 import math
 import re
 from collections.abc import Iterable
@@ -12,14 +13,17 @@ from grader import (
     Evidence,
     Finding,
     Observation,
+    Place,
     Search,
     Way,
     axes_in,
     check,
+    close,
     first_way,
     histograms_in,
     not_found,
     overlap,
+    sources,
     wrap,
 )
 
@@ -34,6 +38,7 @@ from .workbook import Inputs
 A_PERSON_LOOKS = "A person will look at it."
 # Rows that are nearly all gaps may be taken for one another. Two separate samples share some two thousand.
 CONFUSABLE_ROWS = 20
+HISTOGRAMS = "hist|histplot|distplot"
 
 
 def finding_for(ways: Iterable[Way[object]]) -> Finding:
@@ -97,7 +102,8 @@ def exploration(seen: Observation, inputs: Inputs) -> Finding:
     pipeline = retraced(seen, inputs)
     training = pipeline.table[pipeline.split.training] if pipeline.split else pipeline.table
     with_targets = training[training[:, 0] != MISSING]
-    if any(_shows_gaps(pipeline.search, table) for table in (training, with_targets, pipeline.table)):
+    tables = training, with_targets, pipeline.table
+    if any(_shows_gaps(pipeline.search, table) or _plots_gaps(seen, table) for table in tables):
         return Finding(1)
     if "Q4" in seen.prose and axes_in(seen, "Q4"):
         return Finding(1)
@@ -117,6 +123,14 @@ def _shows_gaps(search: Search, table: np.ndarray) -> bool:
             if search.shows(number, "Q3", "Q4", digits=digits):
                 return True
     return False
+
+
+def _plots_gaps(seen: Observation, table: np.ndarray) -> bool:
+    """Tell whether some figure has each column's gaps, in any order: as counts, shares or percentages."""
+    gaps = np.sort((table == MISSING).sum(axis=0))
+    drawn = [series.x if series.horizontal else series.y for axes in axes_in(seen) for series in axes.series]
+    forms = gaps, gaps / len(table), 100 * gaps / len(table)
+    return any(close(np.sort(np.array(values, float)), form) for values in drawn for form in forms)
 
 
 @check(notebook)
@@ -156,7 +170,7 @@ def tuning(seen: Observation, inputs: Inputs) -> Finding:
     finding = finding_for(ways)
     if finding.status != "pass":
         return finding
-    if not tuned.errors_found:
+    if not (tuned.errors_found or pipeline.shows_a_validated_alpha):
         message = "Your weights are right, but their validation errors are not kept or shown."
         return Finding(None, message, advice=A_PERSON_LOOKS)
     if not (pipeline.tested or pipeline.search.shows(tuned.alpha, "Q6", digits=1)):
@@ -211,23 +225,32 @@ def histogram(seen: Observation, inputs: Inputs) -> Finding:
     return Finding(None, "The histogram could not be matched with your test errors, so a person will look at it.")
 
 
-def with_evidence(inner: Check) -> Check:
-    """Tell the person who must decide a step how far the notebook was retraced."""
+def with_evidence(inner: Check, *, near: str) -> Check:
+    """Tell the person who must decide a step how far the notebook was retraced, and the line that calls `near`."""
 
     def judge(evidence: Evidence, inner: Check) -> Finding:
         finding = inner.judge(evidence)
         if finding.status != "review":
             return finding
-        return finding.but(private=retraced(evidence.seen(notebook), evidence.inputs).summary)
+        finding = finding.but(private=retraced(evidence.seen(notebook), evidence.inputs).summary)
+        return finding if finding.stack else finding.but(stack=_first_call(evidence, near), approximate=True)
 
     return wrap(judge, inner)
 
 
+def _first_call(evidence: Evidence, function: str) -> tuple[Place, ...]:
+    """Return the first line that calls a function whose name matches this pattern, if there is one."""
+    (source,) = sources(evidence.submission, notebook.entry)
+    calls = [node for node in ast.walk(source.tree) if isinstance(node, ast.Call)] if source.tree else []
+    lines = [call.lineno for call in calls if re.search(f"(?:{function})$", ast.unparse(call.func))]
+    return (source.place(min(lines)),) if lines else ()
+
+
 checks = {
     "Q3": [split, seed],
-    "Q4": [exploration.worth(0.5), with_evidence(filling)],
-    "Q5": with_evidence(scaling),
-    "Q6": with_evidence(tuning),
-    "Q7": [with_evidence(test_error).worth(1), with_evidence(histogram)],
+    "Q4": [exploration.worth(0.5), with_evidence(filling, near="fillna|mean")],
+    "Q5": with_evidence(scaling, near="std"),
+    "Q6": with_evidence(tuning, near="logspace"),
+    "Q7": [with_evidence(test_error, near=HISTOGRAMS).worth(1), with_evidence(histogram, near=HISTOGRAMS)],
     "Q8": [gradient.worth(1.5), descent_result],
 }

@@ -31,7 +31,7 @@ def is_share(part: int, whole: int, share: float) -> bool:
 
 
 def find_split(search: Search, table: Array) -> Split | None:
-    """Look for two stored tables that divide the rows, or one with 70% of them, or else two vectors of positions."""
+    """Look for two stored tables that divide the rows, or one with 70% of them, or else such positions or a mask."""
     count, targets = len(table), table[:, 0]
     # The rows that have a target are a subset too, but no part of a split.
     known_targets = np.sort(targets[targets != MISSING])
@@ -48,7 +48,19 @@ def find_split(search: Search, table: Array) -> Split | None:
         return Split(trainings[0], tests[0])
     if trainings:
         return Split(trainings[0], np.delete(np.arange(count), trainings[0]))
-    return _dividing_pair(table, [subset.rows for subset in search.positions_in(count)])
+    picked = [subset.rows for subset in search.positions_in(count)]
+    return _dividing_pair(table, picked) or _split_by_mask(search, count)
+
+
+def _split_by_mask(search: Search, count: int) -> Split | None:
+    """Find the one mask that sets 70% of the rows apart from the others. It holds both sides of a split."""
+    splits = {}
+    for pick in search.positions_in(count):
+        if pick.variable.array.size == count:
+            sides = sorted([pick.rows, np.delete(np.arange(count), pick.rows)], key=len, reverse=True)
+            if is_share(len(sides[0]), count, TRAINING_SHARE):
+                splits[sides[0].tobytes()] = Split(*sides)
+    return next(iter(splits.values())) if len(splits) == 1 else None
 
 
 def _dividing_pair(table: Array, subsets: list[Array]) -> Split | None:

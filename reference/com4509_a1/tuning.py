@@ -60,6 +60,11 @@ class Tuned:
         return float(ALPHAS[self.errors.argmin()])
 
     @property
+    def is_inside_the_grid(self) -> bool:
+        """Whether the best α is at neither end, where another grid or no search at all would give it too."""
+        return bool(ALPHAS[0] < self.alpha < ALPHAS[-1])
+
+    @property
     def units(self) -> set[float]:
         """The factors by which an MSE may be scaled: a standardised target's may be given in either unit."""
         return {1, self.target.spread**2}
@@ -70,6 +75,21 @@ def ridge(X: Array, y: Array, alphas: Iterable[float], *, penalty: Penalty, tota
     gram, moments, eye = X.T @ X, X.T @ y, np.identity(X.shape[1])
     weights = [np.linalg.solve(gram + penalty.value(alpha, len(X), total, eye), moments) for alpha in alphas]
     return np.column_stack(weights)
+
+
+def is_best_only_by_validation(data: Prepared, tuned: Tuned) -> bool:
+    """Tell whether the best α is one to which neither the test rows nor the fitted rows would have led."""
+    y, y_test = tuned.target.apply(data.y), tuned.target.apply(data.test_y)
+    for fitted in (tuned.fitted, np.arange(len(y))):
+        weights = ridge(data.X[fitted], y[fitted], ALPHAS, penalty=tuned.penalty, total=len(y))
+        if _errors(data.X_test, y_test, weights).argmin() == tuned.errors.argmin():
+            return False
+    return tuned.is_inside_the_grid  # The fitted rows always favour the least α.
+
+
+def _errors(X: Array, y: Array, weights: Array) -> Array:
+    """Return the MSE of each column of weights."""
+    return np.asarray(((y[:, None] - X @ weights) ** 2).mean(axis=0))
 
 
 def find_tuning(search: Search, split: Split, data: Prepared, *, table_rows: int) -> Tuned | None:
@@ -83,7 +103,7 @@ def find_tuning(search: Search, split: Split, data: Prepared, *, table_rows: int
         for validation, penalty in itertools.product(validations, PENALTIES):
             fitted, X_check, y_check = validation.value
             weights = ridge(data.X[fitted], y[fitted], ALPHAS, penalty=penalty, total=len(y))
-            errors = ((y_check[:, None] - X_check @ weights) ** 2).mean(axis=0)
+            errors = _errors(X_check, y_check, weights)
             tuned = Tuned(ways=(penalty,), target=target, penalty=penalty, fitted=fitted, errors=errors)
             for measure in MEASURES:
                 curve = measure.value(errors, len(X_check))
@@ -104,11 +124,14 @@ def _by_weaker_evidence(
         # A nearly flat curve rounds to one or two numbers, which any single error may match.
         if len(np.unique(curve.round(4))) >= FEWEST_DISTINCT and search.has_roughly(curve):
             return tuned
-    if search.holds(ALPHAS):
-        for curve, tuned in curves:
-            # Q7 works out the test error of the best α, so that one number is no sign of tuning on the test rows.
-            if search.holds(curve.min()) and all(way.mistake != ON_TEST_ROWS for way in tuned.ways):
-                return tuned
+    has_grid = search.holds(ALPHAS)
+    for curve, tuned in curves:
+        # Q7 works out the test error of the best α, so that one number is no sign of tuning on the test rows.
+        if any(way.mistake == ON_TEST_ROWS for way in tuned.ways) or not search.holds(curve.min()):
+            continue
+        # A loop over a grid that is not kept leaves its last error behind.
+        if has_grid or (tuned.is_inside_the_grid and search.holds(curve[-1])):
+            return tuned
     for weights, tuned in models:
         if search.holds(weights):
             return tuned

@@ -37,6 +37,7 @@ def splits_from_seed(seed: int, *, rows: int, size: int) -> Iterator[np.ndarray]
         for order in (make_generator(seed).permutation(rows), make_generator(seed).random(rows).argsort()):
             yield order[:size]
             yield order[-size:]
+        yield np.flatnonzero(make_generator(seed).permutation(rows) < size)
     shuffled = list(range(rows))
     random.Random(seed).shuffle(shuffled)
     yield np.array(shuffled[:size])
