@@ -29,12 +29,12 @@ def ridge_student() -> dict[str, str]:
 
 
 def logistic_student() -> dict[str, str]:
-    """Return a script with CS464's whole grid, and exact backward elimination of 4,000 features."""
+    """Return a script with CS464's whole grid, and both exact searches of its 4,000 features."""
     return {"q2.py": (classes.COURSE / "tests/fixtures/cs464_hw2/ascent/q2.py").read_text("utf-8")}
 
 
-def added_seconds(work: Path, name: str, question: str, files: dict[str, str]) -> float:
-    """Grade one student with and without the question's private checks, and return the difference in CPU."""
+def added_seconds(work: Path, name: str, questions: list[str], files: dict[str, str]) -> float:
+    """Grade one student with and without the questions' private checks, and return the difference in CPU."""
     assignment = shutil.copytree(REFERENCES / name, work / "reference" / name)
     shutil.copytree(classes.COURSE / "fixtures" / name, work / "fixtures" / name)
     student = work / name / "student"
@@ -45,21 +45,23 @@ def added_seconds(work: Path, name: str, question: str, files: dict[str, str]) -
     public, private = assignment / "public.py", assignment / "private.py"
     public.write_text(public.read_text("utf-8").replace("seconds=60", "seconds=5"), "utf-8")
     with_it, out = grade(assignment, student.parent)
-    (mark,) = (each for each in classes.result(out, "student")["questions"] if each["id"] == question)
-    if any(each["finding"]["credit"] != 1 for each in mark["findings"] if each["part"] == "private"):
-        raise Failed(f"{name}'s {question} was not passed: {mark['messages']}")
-    private.write_text(f"{private.read_text('utf-8')}\ndel checks[{question!r}]\n", "utf-8")
+    for mark in classes.result(out, "student")["questions"]:
+        credits = {each["finding"]["credit"] for each in mark["findings"] if each["part"] == "private"}
+        if mark["id"] in questions and credits != {1}:
+            raise Failed(f"{name}'s {mark['id']} was not passed: {mark['messages']}")
+    deletions = "".join(f"\ndel checks[{question!r}]" for question in questions)
+    private.write_text(private.read_text("utf-8") + deletions, "utf-8")
     without_it, _ = grade(assignment, student.parent)
     return with_it.cpu - without_it.cpu
 
 
 def main() -> int:
-    cases = [("com4509_a1", "Q8", ridge_student()), ("cs464_hw2", "Q2.1", logistic_student())]
+    cases = [("com4509_a1", ["Q8"], ridge_student()), ("cs464_hw2", ["Q2.1", "Q2.2", "Q2.3"], logistic_student())]
     worst = 0.0
     with scratch() as work:
-        for name, question, files in cases:
-            seconds = added_seconds(work, name, question, files)
-            print(f"{name}: deciding {question} adds {seconds:.1f} s of CPU (target {MOST_SECONDS} s)")
+        for name, questions, files in cases:
+            seconds = added_seconds(work, name, questions, files)
+            print(f"{name}: deciding {', '.join(questions)} adds {seconds:.1f} s of CPU (target {MOST_SECONDS} s)")
             worst = max(worst, seconds)
     return int(worst > MOST_SECONDS)
 

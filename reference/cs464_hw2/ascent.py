@@ -8,7 +8,8 @@ import numpy as np
 
 from grader import Way
 
-Subset = frozenset[int]
+from .greedy import TIE, Subset, steps_from, stops_on
+
 Score = Callable[[Subset], float]
 
 NO_SLIP = ""
@@ -29,9 +30,6 @@ ON_TRAINING_ROWS = Way(
     advice="Measure it on the fold that is left out.",
 )
 FOLD_SLIPS = [LAST_FOLD, ONE_FOLD, LEAK, ON_TRAINING_ROWS]
-
-# Accuracies that differ by less are equal.
-TIE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -116,26 +114,21 @@ class Selection:
         start = frozenset() if adding else self.columns
         ends = set()
         for path in self._greedy_paths(start, score, adding=adding):
-            ends |= _stops_on([subset for subset in path if subset], score)
+            subsets = [subset for subset in path if subset]
+            ends |= stops_on(subsets, [score(subset) for subset in subsets])
         return ends
 
     def is_peak(self, ascent: Ascent, subset: Subset, *, adding: bool) -> bool:
         """Tell whether no single step improves on these columns, and for elimination all the columns do not either."""
-        rivals = self._steps_from(subset, adding=adding)
+        rivals = steps_from(subset, self.columns, adding=adding)
         if not adding:
             rivals.append(self.columns)
         own = self.score(ascent, NO_SLIP, subset)
         return all(self.score(ascent, NO_SLIP, rival) <= own + TIE for rival in rivals)
 
-    def _steps_from(self, subset: Subset, *, adding: bool) -> list[Subset]:
-        """List the sets with one column more, or with one fewer as long as one is left."""
-        if adding:
-            return [subset | {column} for column in self.columns - subset]
-        return [subset - {column} for column in subset if len(subset) > 1]
-
     def _greedy_paths(self, subset: Subset, score: Score, *, adding: bool) -> Iterator[list[Subset]]:
         """Yield each sequence of sets that takes a best step every time, until there is no step left."""
-        steps = self._steps_from(subset, adding=adding)
+        steps = steps_from(subset, self.columns, adding=adding)
         if not steps:
             yield [subset]
             return
@@ -144,15 +137,3 @@ class Selection:
             if score(step) >= best - TIE:
                 for rest in self._greedy_paths(step, score, adding=adding):
                     yield [subset, *rest]
-
-
-def _stops_on(path: list[Subset], score: Score) -> set[Subset]:
-    """Return the best sets on a path, and each at which the accuracy stops rising before it has ever fallen."""
-    scores = [score(subset) for subset in path]
-    stops = {subset for subset, own in zip(path, scores, strict=True) if own >= max(scores) - TIE}
-    for subset, own, following in zip(path, scores, [*scores[1:], 0], strict=True):
-        if following <= own + TIE:
-            stops.add(subset)
-        if following < own - TIE:
-            break
-    return stops

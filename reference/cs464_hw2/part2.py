@@ -21,7 +21,8 @@ from grader import (
 )
 
 from . import hidden_calls
-from .ascent import ASCENTS, FOLD_SLIPS, NO_SLIP, VALID_ASCENTS, Ascent, Selection, Subset
+from .ascent import ASCENTS, FOLD_SLIPS, NO_SLIP, VALID_ASCENTS, Ascent, Selection
+from .greedy import Subset
 from .wording import beside
 from .work import work_in
 

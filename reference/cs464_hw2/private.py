@@ -5,7 +5,19 @@ from typing import NamedTuple
 
 from grader import Calls, Check, Evidence, Finding, charged_once, check, each_call, returns, wrap
 
-from . import examples, fitting, free_ascent, free_form, free_svms, outlines, part1, part2, part3
+from . import (
+    examples,
+    fitting,
+    free_ascent,
+    free_curves,
+    free_form,
+    free_selection,
+    free_svms,
+    outlines,
+    part1,
+    part2,
+    part3,
+)
 from . import hidden_calls as calls
 from .svms import COLUMNS
 from .work import files_to_read, if_written
@@ -109,8 +121,11 @@ checks = {
             2
         ),
     ],
-    "Q2.2": [if_written(forward).after("Q2.1"), if_written(backward).after("Q2.1")],
-    "Q2.3": if_written(check(*calls.curves)(outlines.curves)),
+    "Q2.2": [
+        if_written(forward, otherwise=free_selection.selection(adding=True)).after("Q2.1"),
+        if_written(backward, otherwise=free_selection.selection(adding=False)).after("Q2.1"),
+    ],
+    "Q2.3": if_written(check(*calls.curves)(outlines.curves), otherwise=free_curves.curves),
     "Q3.3": [
         linear.set_up.worth(1.5),
         linear.tuning.worth(3),

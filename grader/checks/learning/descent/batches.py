@@ -90,6 +90,8 @@ class Batching:
     pick: Pick
     is_drawn_ahead: bool
     """The batch is there before its turn, and not left behind by it."""
+    target_positions: str = ""
+    """A vector that picks y from the target, where the table's rows were picked beforehand."""
 
     def read(self, before: Scope, after: Scope) -> tuple[Array, Array] | None:
         """Return X and y of the step between two snapshots, or None if the variables form none."""
@@ -100,6 +102,9 @@ class Batching:
         table = self.layout.upright(scope.arrays[self.table])
         column = self.layout.target_column
         y = scope.vector(self.target) if column is None else table[:, column]
+        if y is not None and self.target_positions:
+            positions = _positions(scope, self.target_positions)
+            y = None if positions is None or positions.max() >= len(y) else y[positions]
         if y is None or len(y) != len(table) or (not isinstance(rows, slice) and rows.max(initial=0) >= len(y)):
             return None
         if not len(y[rows]):
@@ -114,6 +119,19 @@ def batchings(before: Scope, after: Scope, width: int) -> Iterator[Batching]:
         for pick in _picks(before, after):
             for table, target, layout in sources:
                 yield Batching(table, target, layout, pick, is_drawn_ahead)
+    yield from _with_picked_targets(after, width)
+
+
+def _with_picked_targets(scope: Scope, width: int) -> Iterator[Batching]:
+    """Yield the ways of code such as `X_fit.T @ (y[rows] - ...)`, which picks only its targets within the step."""
+    vectors = _distinct(scope.vectors)
+    for table, array in _distinct(scope.arrays).items():
+        if array.ndim != 2 or array.shape[1] != width:
+            continue
+        for positions, target in itertools.permutations(vectors, 2):
+            if len(vectors[positions]) == len(array) < len(vectors[target]):
+                layout = Layout(is_transposed=False, target_column=None, ones=None)
+                yield Batching(table, target, layout, Pick("all"), is_drawn_ahead=False, target_positions=positions)
 
 
 def _sources(scope: Scope, width: int) -> Iterator[tuple[str, str, Layout]]:
