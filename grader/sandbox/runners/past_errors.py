@@ -15,7 +15,9 @@ def _lists_steps(block: ast.If | ast.FunctionDef | ast.For) -> bool:
     if isinstance(block, ast.FunctionDef):
         return not ast.unparse(block.args)
     if isinstance(block, ast.For):
-        return all(isinstance(statement, ast.Expr) for statement in block.body)
+        # A loop that counts repeats one step, and would fail at each of its turns.
+        counts = ast.unparse(block.iter).startswith("range(")
+        return not counts and all(isinstance(statement, ast.Expr) for statement in block.body)
     return True
 
 
