@@ -4,8 +4,8 @@ import _thread
 import contextlib
 import signal
 import threading
-import time
 from collections.abc import Iterator
+from time import process_time, sleep  # Under names of its own, since a test may patch those of `time`.
 
 from . import record
 
@@ -59,19 +59,19 @@ def loading() -> Iterator[None]:
         yield
         return
     _loads += 1
-    _loading_since = since = time.process_time()
+    _loading_since = since = process_time()
     record.emit("Loading", loading=True)
     try:
         yield
     finally:
-        _loaded_seconds += time.process_time() - since
+        _loaded_seconds += process_time() - since
         _loading_since = None
         record.emit("Loading", loading=False)
 
 
 def _own_time() -> float:
     """Return the processor time that the process has used, less that for loading libraries."""
-    now, since = time.process_time(), _loading_since
+    now, since = process_time(), _loading_since
     loaded = _loaded_seconds if since is None else _loaded_seconds + now - since
     return now - min(loaded, MOST_LOADING_SECONDS)
 
@@ -87,7 +87,7 @@ def _expired() -> bool:
 
 def _watch() -> None:
     while True:
-        time.sleep(_SECONDS_BETWEEN_LOOKS)
+        sleep(_SECONDS_BETWEEN_LOOKS)
         if _expired():
             _thread.interrupt_main()
 
