@@ -207,11 +207,11 @@ def test_prose_is_lifted_without_the_placeholder(graded):
     )
 
 
-def test_a_looping_function_is_run_only_once(tmp_path):
+def test_a_looping_function_is_run_only_once_in_a_cell(tmp_path):
     counting = "def double(x):\n    print('entered')\n    while True: pass"
     graded = grade(
         tmp_path,
-        {"s": work(counting, "double(1)", b="double(2)")},
+        {"s": work(counting, "try:\n    double(1)\nfinally:\n    double(2)")},
         assignment=course(tmp_path, PUBLIC, work(), private=PRIVATE),
     )
     assert graded.page("s").count("entered\n") == 1

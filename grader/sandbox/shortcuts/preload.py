@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import import_log
 from ..recorders import figure_data
-from . import drawable, figure_pool, svg_figure, switch
+from . import drawable, figure_pool, svg_figure, svg_renderer, switch
 
 
 def load(names: list[str]) -> None:
@@ -39,8 +39,6 @@ def exercise(spare_figures: int) -> None:
 
 
 def _exercise_plotting(pyplot: Any) -> None:
-    from . import svg_renderer
-
     svg_renderer.measure_common_letters()
     pyplot.plot([1990, 1991, 1992], [120.0, 85.0, 99.0], "o-", label="y")
     if pandas := sys.modules.get("pandas"):

@@ -12,11 +12,11 @@ from typing import Any
 
 from . import drawable
 from .svg_axis import draw_axis, require
+from .svg_renderer import new_renderer
 
 _POINTS_AN_INCH = 72
 _MOST_POINTS = 2000
 _MOST_PARTS = 200
-_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 # The same lines and markers then have the same names each time, and the browser sets the text.
 _SETTINGS = {"svg.hashsalt": "", "svg.fonttype": "none"}
 _SHAPES = ("Polygon", "Rectangle", "Spine")
@@ -47,11 +47,9 @@ def _set_for_svg(figure: Any) -> Iterator[None]:
 
 
 def _document(figure: Any) -> bytes:
-    from .svg_renderer import Renderer
-
     output = io.StringIO()
     width, height = figure.bbox.size
-    renderer: Any = Renderer(width, height, output, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
+    renderer = new_renderer(width, height, output)
     figure.patch.draw(renderer)
     for part in _from_back_to_front(figure):
         if type(part).__name__ in ("Axes", "AxesSubplot"):
