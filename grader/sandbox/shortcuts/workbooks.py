@@ -7,6 +7,7 @@ import contextlib
 import functools
 import hashlib
 import importlib
+import inspect
 import sys
 import warnings
 from typing import Any
@@ -24,6 +25,8 @@ def prepare(paths: list[str]) -> None:
     if not paths or "pandas" not in sys.modules or "openpyxl" not in sys.modules:
         return
     reader_class = importlib.import_module("pandas.io.excel._openpyxl").OpenpyxlReader
+    if list(inspect.signature(reader_class.get_sheet_data).parameters) != ["self", "sheet", "file_rows_needed"]:
+        return  # It had a further option before pandas 2.
     for path in paths:
         # A run that reads a faulty file must meet its error or its warning by itself.
         with contextlib.suppress(Exception), warnings.catch_warnings():
