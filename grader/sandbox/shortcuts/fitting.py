@@ -14,6 +14,13 @@ _MOST_LEGEND_ENTRIES = 4
 
 def is_sure_to_fit(figure: Any) -> bool:
     """Tell whether `tight_layout` would neither fail nor warn."""
+    try:
+        return _figure_fits(figure)
+    except Exception:  # Another version of matplotlib may keep its parts under other names.
+        return False
+
+
+def _figure_fits(figure: Any) -> bool:
     if not drawable.is_sure_to_save(figure, {}) or len(figure.axes) != 1 or figure.texts:
         return False
     width, height = figure.get_size_inches()
