@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from grader.checks.suites.trust import tests_trusting_helpers, trusting_tests
+from grader.checks.suites.trust import trusting_tests
 from grader.execution import Executor
 from grader.grading import Grader, Mark, Result
 from grader.grading.chance import clock_readings
@@ -137,12 +137,6 @@ def _trusting_tests(grader: Grader) -> Iterator[_Line]:
     if names := trusting_tests(grader.assignment.runs, grader.goldens.reference):
         note = f"The student's own `==`, `<` or `in` decides {', '.join(names)}. Compare plain values there too."
         yield _Line("tests", f"{len(names)} trust the work's own comparison", note=note)
-    if names := tests_trusting_helpers(grader.assignment.runs, grader.goldens.reference):
-        note = (
-            f"A student who replaces a helper of the handout could pass {', '.join(names)}. "
-            "Keep the code that judges in the tests, or in a module beside them."
-        )
-        yield _Line("tests", f"{len(names)} trust a helper of the handout", note=note)
 
 
 def _seeds_while_quick() -> Iterator[int]:

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from classroom import course, grade, grader, write
+from classroom import course, grade, write
 
 BASE = """
 import random
@@ -141,6 +141,20 @@ OTHERS = {
     "no-module": "import sys, types\nfake = types.SimpleNamespace(**vars(base))\n"
     "fake.sq = lambda x: 0\nsys.modules['shapes'].base = fake",
 }
+TRUSTING = [
+    f"test_{name}" for name in ("own_class", "through_work", "patch", "chance", "tallies", "endless_for_the_copy")
+]
+GIVEN = {
+    "shapes/base.py": BASE,
+    "shapes/__init__.py": "from .work import area, even\nfrom .base import sq",
+    "shapes/everything.py": "from .base import *",
+    "words.txt": "one two",
+}
+
+
+def with_helpers(folder, rubric):
+    write(folder / "fixtures" / "demo" / "inputs", GIVEN)
+    return write(course(folder, rubric, {"shapes/work.py": SOLUTION}), {"test_w.py": TESTS})
 
 
 @pytest.fixture(scope="module")
@@ -149,16 +163,13 @@ def graded(tmp_path_factory):
     rubric = f"""
         work = Module("shapes/work.py")
         ones = [Question(id, 1, id, passes(work, "test_w.py", only="test_" + id, seconds=60)) for id in {list(FORGED)}]
-        rubric = Rubric("a", *ones, Question("all", 1, "All", passes(work, "test_w.py", seconds=60)))
+        everything = passes(work, "test_w.py", seconds=60, trust_helpers={TRUSTING})
+        rubric = Rubric("a", *ones, Question("all", 1, "All", everything))
     """
-    assignment = write(course(folder, rubric, {"shapes/work.py": SOLUTION}), {"test_w.py": TESTS})
-    given = {"shapes/base.py": BASE, "shapes/__init__.py": "from .work import area, even\nfrom .base import sq"}
-    given |= {"shapes/everything.py": "from .base import *", "words.txt": "one two"}
-    write(folder / "fixtures" / "demo" / "inputs", given)
     codes = {name: WRONG + code for name, code in (FORGED | OTHERS).items()}
     codes |= {"right": SOLUTION, "other-way": OTHER_WAY, "wrong": WRONG}
-    students = {name: {**given, "shapes/work.py": code} for name, code in codes.items()}
-    return grade(folder, students, assignment=assignment)
+    students = {name: {**GIVEN, "shapes/work.py": code} for name, code in codes.items()}
+    return grade(folder, students, assignment=with_helpers(folder, rubric))
 
 
 @pytest.mark.parametrize("student", ["right", "other-way"])
@@ -167,10 +178,14 @@ def test_right_work_passes_beside_helpers(graded, student):
     assert set(graded.statuses(student).values()) == {"pass"}, graded.said(student)
 
 
-def test_verify_names_the_tests_that_have_only_a_helpers_word(graded):
-    done = grader("verify", graded.out.parent / "reference" / "demo")
-    named = set(re.findall(r"test_w.py::test_(\w+)", done.stdout))
-    assert named - {"patch"} == {"own_class", "through_work", "chance", "tallies", "endless_for_the_copy"}, done.stdout
+def test_tests_that_have_only_a_helpers_word_are_refused_until_they_are_allowed(tmp_path):
+    rubric = (
+        'rubric = Rubric("a", Question("all", 1, "All", passes(Module("shapes/work.py"), "test_w.py", seconds=60)))'
+    )
+    done = grade(tmp_path, {"right": {"shapes/work.py": SOLUTION}}, assignment=with_helpers(tmp_path, rubric)).done
+    assert done.returncode == 2
+    named = re.findall(r"test_\w+", done.stderr.partition("trust_helpers=")[2])
+    assert set(named) - {"test_patch"} == set(TRUSTING) - {"test_patch"}, done.stderr
 
 
 def test_honest_wrong_work_needs_no_person(graded):

@@ -11,6 +11,7 @@ from grader.observation import COLLECTING, Observation, Tested
 from grader.sandbox.suites.selection import is_picked
 
 from .declaring import suite_for
+from .trust import tests_trusting_helpers
 from .verdicts import Verdict, cause_of, credit_of, steps_by_name, tests_of, verdicts_on
 from .wording import explain_test, hidden_gist
 
@@ -28,6 +29,7 @@ def passes(
     seconds: float | None = None,
     files: str | Sequence[str] = (),
     same_process: str | Sequence[str] = (),
+    trust_helpers: str | Sequence[str] = (),
     hidden: bool | None = None,
 ) -> Check:
     """Give the share of a file's tests that pass on a `Module` or a `Notebook`. They run out of the student's reach.
@@ -37,7 +39,8 @@ def passes(
 
     `only` picks tests by name. With `section`, they see a notebook as it was at the end of that section. `seconds` is
     the limit on each test. `files` are further files that the tests need. The tests named in `same_process` run in
-    the student's process, where they can be read and forged.
+    the student's process, where they can be read and forged. Those in `trust_helpers` may take a helper of the handout
+    at its word, where that cannot be checked.
 
         passes(work, "test_queue.py", only="TestServing")
     """
@@ -50,19 +53,19 @@ def passes(
         same_process=_listed(same_process),
         hidden=hidden,
     )
-    return Check(lambda evidence: _judge(evidence, run, _listed(only)), runs=(run,))
+    return Check(lambda evidence: _judge(evidence, run, _listed(only), _listed(trust_helpers)), runs=(run,))
 
 
 def _listed(names: str | Sequence[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
-def _judge(evidence: Evidence, run: Suite, only: Sequence[str]) -> Finding:
+def _judge(evidence: Evidence, run: Suite, only: Sequence[str], trust_helpers: Sequence[str]) -> Finding:
     seen = evidence.seen(run)
     expected = evidence.expected(run)
     picked = [test for test in tests_of(expected) if not only or is_picked(test.name, only)]
     counted = [test for test in picked if test.state != "skipped"]
-    if fault := _fault_of_rubric(run, expected, only, counted):
+    if fault := _fault_of_rubric(run, expected, only, counted) or _misplaced_trust(run, counted, trust_helpers):
         return Finding(None, _NOT_GRADED, private=" ".join(fault.split()), error=True)
     verdicts = [verdict for verdict in verdicts_on(counted, seen, expected) if verdict.weight]
     lost = [verdict for verdict in verdicts if verdict.credit < 1]
@@ -118,6 +121,18 @@ def _fault_of_rubric(run: Suite, expected: Observation, only: Sequence[str], cou
     if not any(_weights(counted)):
         return f"The tests that are picked in {run.file} have no weight."
     return ""
+
+
+def _misplaced_trust(run: Suite, counted: Sequence[Tested], allowed: Sequence[str]) -> str:
+    """Say which tests a student could pass by replacing a helper, unless the instructor has allowed them."""
+    names = tests_trusting_helpers(test for test in counted if not is_picked(test.name, [*allowed, *run.same_process]))
+    if not names:
+        return ""
+    return (
+        f"A student who replaces a helper of the handout could pass {', '.join(names)} in {run.file}. Keep the code "
+        "that judges in the tests, or in a module beside them. "
+        f"To accept the risk, write trust_helpers={[*allowed, *names]}."
+    )
 
 
 def _weights(counted: Sequence[Tested]) -> list[float]:

@@ -15,23 +15,24 @@ _COMPARISONS = ("`==`", "`<`", "`in`")
 
 def trusting_tests(runs: Iterable[Run], reference: Reference) -> list[str]:
     """Name the tests in which the work's own comparison has a say, so that a dishonest one could pass them."""
-    return _tests_with(runs, reference, lambda test: any(each.startswith(_COMPARISONS) for each in test.operators))
-
-
-def tests_trusting_helpers(runs: Iterable[Run], reference: Reference) -> list[str]:
-    """Name the tests that take a helper of the handout at its word, so that work which replaces it could pass them."""
-    return _tests_with(runs, reference, lambda test: any(each.startswith(UNCHECKED_HELPER) for each in test.trusted))
-
-
-def _tests_with(runs: Iterable[Run], reference: Reference, trait: Callable[[Tested], bool]) -> list[str]:
     names = (
-        f"{run.file}::{test.name.partition('[')[0]}"
+        f"{run.file}::{_without_parameters(test)}"
         for run in runs
         if isinstance(run, Suite)
         for test in tests_of(reference(run))
-        if trait(test)
+        if any(each.startswith(_COMPARISONS) for each in test.operators)
     )
     return list(dict.fromkeys(names))
+
+
+def tests_trusting_helpers(tests: Iterable[Tested]) -> list[str]:
+    """Name the tests that take a helper of the handout at its word, so that work which replaces it could pass them."""
+    trusting = (test for test in tests if any(each.startswith(UNCHECKED_HELPER) for each in test.trusted))
+    return list(dict.fromkeys(map(_without_parameters, trusting)))
+
+
+def _without_parameters(test: Tested) -> str:
+    return test.name.partition("[")[0]
 
 
 def hidden_tests(run: Run, reference: Reference) -> list[str]:
