@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.checks.documents.table import _read
+from grader.checks.documents.table import _compare, _read
 
 
 @pytest.mark.parametrize(
@@ -17,3 +17,11 @@ from grader.checks.documents.table import _read
 )
 def test_the_same_rows_are_read(data):
     assert [(row.key, *row.cells) for row in _read(data, "net.csv", ("day", "net"))] == [(1, 2500.5), (2, -3.125)]
+
+
+@pytest.mark.parametrize(("time", "credit"), [("1700000000.25", 1), ("1.70000000025e9", 1), ("1700000900.125", 0.5)])
+def test_a_timestamp_is_not_right_to_a_millionth(time, credit):
+    columns = "event", "time"
+    reference = _read(b"event,time\n1,1700000000.25\n2,5.5\n", "t.csv", columns)
+    rows = _read(f"event,time\n1,{time}\n2,5.5\n".encode(), "t.csv", columns)
+    assert _compare(rows, reference, columns).credit == credit

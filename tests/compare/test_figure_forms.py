@@ -26,6 +26,7 @@ g = np.tile(["u", "v"], 100); df = pd.DataFrame({"a": a, "b": b, "g": g, "k": np
 x = np.linspace(0, 6, 61); n = np.arange(1, 31); M = rng.integers(0, 9, (4, 4)); rgb = rng.random((6, 8, 3))
 hours = pd.date_range("2024-03-01", periods=30, freq="h"); months = pd.date_range("2023-01", periods=30, freq="MS")
 PHOTO = rng.random((400, 400)); PIXELATED = np.kron(PHOTO.reshape(200, 2, 200, 2).mean((1, 3)), np.ones((2, 2)))
+LEVELS = (250 * np.kron(rng.random((50, 50)), np.ones((8, 8))) + 4 * PHOTO).astype('uint8')
 drawn = {}
 for code in json.load(sys.stdin):
     exec(code)
@@ -115,6 +116,24 @@ PAIRS = {
     },
     "plt.scatter(a, b, c=df.k); plt.scatter([1, 2, 3], [1, 5, 2], c='r')": {
         "plt.scatter(a, b, c=df.k); plt.scatter([1, 2, 3], [1, 5, 2], c=[1, 2, 3])": "pass",
+    },
+    "plt.scatter(a, b, c=a * b)": {
+        "plt.scatter(a, b, c=a * b, cmap='jet_r')": "pass",
+        "sns.scatterplot(x=a[::-1], y=b[::-1], hue=(a * b)[::-1])": "pass",
+        "plt.scatter(a, b, c=a * b, norm='log', cmap='coolwarm', alpha=.5)": "pass",
+        "plt.scatter(a, b, c=np.sort(a * b))": "review",
+        "plt.scatter(a, b, c=b)": "review",
+        "plt.scatter(a, b)": "review",
+    },
+    "plt.scatter(a[:25], b[:25], c=a[25:50])": {
+        "plt.scatter(a[:25], b[:25], c=a[25:50], cmap='Reds')": "pass",
+        "plt.scatter(a[:25], b[:25], c=b[25:50])": "review",
+    },
+    "plt.scatter(a, b, c=b)": {"plt.scatter(a, b)": "pass"},
+    "plt.plot(n, 1.7e9 + 60.5 * n)": {
+        "plt.bar(n, 60.5 * n + 1.7e9)": "pass",
+        "plt.plot(n, 1.7e9 + 30.25 * n + 1 / 3)": "review",
+        "plt.plot(n, 1.7e9 + 30.25 * n)": "fail",
     },
     "[plt.scatter(t.a, t.b) for _, t in df.groupby('g')]": {
         "plt.scatter(a, b, c=df.g == 'u')": "pass",
@@ -220,6 +239,12 @@ PAIRS = {
         "plt.imshow(PIXELATED[::-1], origin='lower')": "pass",
         "plt.imshow(PHOTO)": "review",
     },
+    "plt.imshow(LEVELS)": {
+        "plt.imshow(LEVELS / 255)": "pass",
+        "plt.imshow((LEVELS / 255).astype('float32'))": "pass",
+        "changed = LEVELS.copy(); changed[77, 301] += 1; plt.imshow(changed)": "review",
+        "changed = LEVELS / 255; changed[5, 5] += .02; plt.imshow(changed)": "review",
+    },
     "plt.imshow(rgb)": {
         "plt.imshow((rgb * 255).round().astype(int))": "pass",
         "plt.imshow(rgb[..., ::-1])": "fail",
@@ -251,6 +276,11 @@ def test_a_pair_of_figures(drawn, reference, student):
     assert [axes.fault for axes in drawn[reference] + drawn[student] if axes.fault] == []
     status, message = verdict(drawn[student], drawn[reference])
     assert status == PAIRS[reference][student], message
+
+
+def test_two_points_are_written_with_the_digits_that_differ(drawn):
+    _, message = verdict(drawn["plt.plot(n, 1.7e9 + 30.25 * n)"], drawn["plt.plot(n, 1.7e9 + 60.5 * n)"])
+    assert "(1, 1700000030.25); expected (1, 1700000060.5)" in message
 
 
 def test_every_figure_shows_itself(drawn):

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from grader.checks.check import Check, Evidence
+from grader.compare import numbers
 from grader.compare.number_tokens import NUMBER, to_number
-from grader.compare.numbers import agree
 from grader.compare.tolerance import ALL_DIGITS, Tolerance
 from grader.finding import Finding, quoted
 from grader.intake.grids import split_grids
@@ -190,7 +190,7 @@ def _right_keys(rows: list[_Row], expected: dict[float, tuple[float | None, ...]
     if not asked:
         return set()
     keys, own, wanted = zip(*asked, strict=True)
-    right = agree(np.array(own, dtype=float), np.array(wanted, dtype=float), _AS_COPIED)
+    right = numbers.judge(np.array(own, dtype=float), np.array(wanted, dtype=float), _AS_COPIED).right
     return {keys[index] for index in np.flatnonzero(right.all(axis=1))}
 
 

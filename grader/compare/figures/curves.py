@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from grader.compare.numbers import Array, equal
+from grader.compare.doubts import Doubt
+from grader.compare.numbers import Array, compare, equal
 from grader.finding import Finding, quoted
 
 from . import positions
@@ -164,6 +165,8 @@ def _fault_in(
     if _is_covered(drawing, same_panel) and not _is_covered(wanted, beside):
         message = "The bars are drawn on top of one another, so that some are hidden."
         return wrong(message, advice="Stack them with `bottom=`, or put them side by side.", cause="covered")
+    if (difference := compare(drawing.y, wanted.y)) and difference.doubt == Doubt.WHOLE_UNITS:
+        return undecided(f"The values agree to six digits, but are off by whole units{difference.message}")
     if not match.by_position:
         return None
     if any(equal(each.y, wanted.x) for each in same_panel) and not any(equal(each.y, wanted.x) for each in beside):

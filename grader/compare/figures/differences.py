@@ -147,7 +147,10 @@ def _first_difference(drawing: Drawing, wanted: Drawing, name: str) -> str:
     if not differs.any():
         differs = drawing.x != wanted.x
     index = int(np.argmax(differs))
-    return f"Point {index + 1} of {name} is at {_spell_point(drawing, index)}; expected {_spell_point(wanted, index)}."
+    have, want = _spell_point(drawing, index), _spell_point(wanted, index)
+    if have == want:  # They differ only in digits that a point is not written with.
+        have, want = (f"({each.x[index]:.15g}, {each.y[index]:.15g})" for each in (drawing, wanted))
+    return f"Point {index + 1} of {name} is at {have}; expected {want}."
 
 
 def _spell_point(drawing: Drawing, index: int) -> str:

@@ -60,7 +60,7 @@ def _compare(grid: Grid, axes: Axes, wanted: Grid, model: Axes) -> Finding | Non
         if grid.contrast < _LEAST_CONTRAST < wanted.contrast / 10:
             message = "The limits of the colour scale make the whole image one colour."
             return wrong(message, advice="Leave out `vmin` and `vmax`.", cause="flat")
-        if in_order is None and grid.sample and wanted.sample and not _same(_sample(grid), _sample(wanted)):
+        if in_order is None and grid.sample and wanted.sample and _single_cells_differ(grid, wanted):
             return undecided("The image is right at a coarse scale, but its single cells are not the solution's.")
         return None
     if in_order is None and size == wanted_size and _same(own[::-1], right):
@@ -82,8 +82,20 @@ def _compare(grid: Grid, axes: Axes, wanted: Grid, model: Axes) -> Finding | Non
     return wrong(_first_difference(own, right, wanted, wanted_names if in_order is not None else None))
 
 
-def _same(own: Array, right: Array) -> bool:
-    """Tell whether the cells are equal. A picture may be in 0 to 1 or in 0 to 255, where it is rounded."""
+def _single_cells_differ(grid: Grid, wanted: Grid) -> bool:
+    """Tell whether a large image has other cells, though the means of its blocks are within a level."""
+    own, right = _sample(grid), _sample(wanted)
+    if not _same(own, right, may_be_rounded=True):
+        return True
+    # If the sampled cells are exact, no rounding explains a difference in a mean.
+    return _same(own, right, may_be_rounded=False) and not _same(_cells(grid), _cells(wanted), may_be_rounded=False)
+
+
+def _same(own: Array, right: Array, may_be_rounded: bool | None = None) -> bool:
+    """Tell whether the cells are equal. A picture may be in 0 to 1 or in 0 to 255, where it is rounded.
+
+    Without `may_be_rounded`, the cells tell whether one of the two is.
+    """
     if own.shape != right.shape:
         return False
     if _is_one_triangle(own, right):
@@ -95,8 +107,9 @@ def _same(own: Array, right: Array) -> bool:
     if own_levels is None or right_levels is None:
         return False
     # Only what was rounded to whole levels may be off, and then by less than one.
-    rounded = _is_whole(own_levels) != _is_whole(right_levels) or max(right.shape) >= 100
-    slack = 1 - 1e-3 if rounded else 1e-3
+    if may_be_rounded is None:
+        may_be_rounded = _is_whole(own_levels) != _is_whole(right_levels) or max(right.shape) >= 100
+    slack = 1 - 1e-3 if may_be_rounded else 1e-3
     return bool(agree(own_levels, right_levels, DEFAULT, Context(slack=slack)).all())
 
 
