@@ -5,6 +5,7 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ Span = tuple[int, int]
 MAX_TEXT = 100_000
 _MAX_DEPTH = 8
 _REMEMBERED_TEXT = 10_000
+_MOST_STRAY_PARTS = 20
 
 _WRAPPERS = r"array|[mM]atrix|tensor|Decimal|float[0-9]*|complex[0-9]*|longdouble|u?int[0-9]*|str_"
 _TOKEN = re.compile(
@@ -27,6 +29,9 @@ _TOKEN = re.compile(
 )
 _BARE = re.compile(f"{COMPLEX}|{FRACTION}|{GROUPED_DECIMAL}|{NUMBER}")
 _BARE_OR_GROUPED = re.compile(f"{GROUPED_WHOLE}|{_BARE.pattern}")
+_LINES_OF_VALUES = re.compile(r"\s*+(?:[ \t]*+#[# \t,;]*+(?:\n|\Z))+")
+"""Lines that hold only values, in a text in which those are masked."""
+_BETWEEN_PARTS = re.compile(r"[ \t,;]*+\n?[ \t]*+")
 _SERIES_FOOTER = re.compile(r"\n(?:(?:Name|Length): [^\n]{0,80}, )?dtype: \w+")
 
 
@@ -43,6 +48,18 @@ class Value:
     """It is a single number on a line that also has words."""
     abbreviated: bool = False
     """Some entries are replaced by `...`."""
+    ragged: list[object] | None = None
+    """Its entries as nested lists, if its parts differ in length. `array` is then flat."""
+
+    @property
+    def nested(self) -> object:
+        """Its entries as nested lists, or its one number."""
+        return self.ragged or self.array.tolist()
+
+    @property
+    def grouping(self) -> object:
+        """How its entries are grouped, whatever their values. Brackets around a single item do not count."""
+        return _grouping(self.nested)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -57,6 +74,12 @@ class Value:
     def tokens(self, text: str) -> list[str]:
         """Return each entry as it is written in the text from which the value was read."""
         return [text[start:end] for start, end in self.entries]
+
+
+def _grouping(nested: object) -> object:
+    if not isinstance(nested, list):
+        return None
+    return _grouping(nested[0]) if len(nested) == 1 else [_grouping(item) for item in nested]
 
 
 def values_in(text: str, thousands: bool = False) -> Sequence[Value]:
@@ -101,6 +124,46 @@ def gathered(text: str, values: Sequence[Value], shape: tuple[int, ...]) -> Valu
     return Value(array, tuple(each.entries[0] for each in loose), (start, end))
 
 
+def opening_values(text: str) -> Value | None:
+    """Return as one value those that fill the first lines of a text, as `print(weights, bias)` leaves them."""
+    parts = _parts(text)
+    lines = _LINES_OF_VALUES.match(_masked(text.replace("#", "!"), parts))
+    return _joined(text, [part for part in parts if part.span[1] <= lines.end()]) if lines else None
+
+
+def gathered_parts(text: str, wanted: Value) -> list[Value]:
+    """Return the values of the wanted shape that neighbouring parts make, as in `w = [1, 2], b = 3`."""
+    parts = _parts(text)
+    found = []
+    for start in range(min(len(parts), _MOST_STRAY_PARTS)):
+        totals = itertools.accumulate(len(part.entries) for part in parts[start:])
+        ends = [end for end, total in enumerate(totals, start + 1) if total == len(wanted.entries)]
+        for end in reversed(ends[:_MOST_STRAY_PARTS]):  # There are several only if some parts are empty.
+            if not _are_some_rows(text, parts, start, end):
+                found.append(_joined(text, parts[start:end]))
+    return [value for value in found if value.shape == wanted.shape]
+
+
+def _are_some_rows(text: str, parts: Sequence[Value], start: int, end: int) -> bool:
+    """Tell whether the parts from `start` to `end` take several lines, and more adjoin them."""
+    if "\n" not in text[parts[start].span[1] : parts[end - 1].span[0]]:
+        return False
+    borders = [index for index in (start, end) if 0 < index < len(parts)]
+    return any(_BETWEEN_PARTS.fullmatch(text, parts[index - 1].span[1], parts[index].span[0]) for index in borders)
+
+
+def _parts(text: str) -> list[Value]:
+    """Return the values of which no other is made, in order: each outermost bracket, row and loose number."""
+    bracketed = list(_bracketed(text))
+    return sorted([*bracketed, *_bare(text, bracketed, _BARE_OR_GROUPED)], key=lambda value: value.span)
+
+
+def _joined(text: str, parts: Sequence[Value]) -> Value:
+    entries = [entry for part in parts for entry in part.entries]
+    span = parts[0].span[0], parts[-1].span[1]
+    return _value([part.nested for part in parts], text, entries, span, any(part.abbreviated for part in parts))
+
+
 def _line_start(text: str, offset: int) -> int:
     return text.rfind("\n", 0, offset) + 1
 
@@ -143,15 +206,15 @@ def _bracketed(text: str) -> Iterator[Value]:
             brackets[-1].items.append(inner.content())
         else:
             outer = brackets.pop()
-            array = _array(outer.content(), text, entries)
-            yield Value(array, tuple(entries), (outer.start, token.end()), abbreviated=abbreviated)
+            yield _value(outer.content(), text, entries, (outer.start, token.end()), abbreviated)
 
 
-def _array(nested: object, text: str, entries: list[Span]) -> Array:
+def _value(nested: Any, text: str, entries: list[Span], span: Span, abbreviated: bool) -> Value:
     try:
-        return np.array(nested)
-    except ValueError:  # Ragged, such as [array([1.]), 2.]: the entries are all that it has.
-        return np.array([to_real_or_complex(text[start:end]) for start, end in entries])
+        return Value(np.array(nested), tuple(entries), span, abbreviated=abbreviated)
+    except ValueError:  # Its parts differ in length, as in [[1, 2], 3].
+        flat = np.array([to_real_or_complex(text[start:end]) for start, end in entries])
+        return Value(flat, tuple(entries), span, abbreviated=abbreviated, ragged=nested)
 
 
 def _bare(text: str, bracketed: list[Value], pattern: re.Pattern[str]) -> Iterator[Value]:

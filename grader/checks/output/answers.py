@@ -162,7 +162,7 @@ class _Reader:
             prose = text[: self._end_of_prose(label, text)]
             return Answer(text, start, (len(prose) - len(prose.lstrip()), len(prose.rstrip())))
         wanted = self._wanted(label)
-        if wanted is None:
+        if wanted is None or text.strip() == wanted.text.strip():  # The same text must be read in the same way.
             return read_reference(text, start)
         if wanted.value:
             return read_value(text, start, wanted.value)

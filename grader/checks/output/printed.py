@@ -1,6 +1,7 @@
 """Check the answer that a program prints after a label."""
 
 import itertools
+import re
 from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
@@ -24,6 +25,8 @@ from .reading import Answer
 from .same_output import side_by_side
 
 _MOST_STRAY_LINES = 50
+_NAMING = re.compile(r"[^\W\d]{1,40}+(?![\w.]{0,20}\()")
+"""A word, but not one that names a type, as in `np.float64(`."""
 
 
 def printed(
@@ -157,7 +160,7 @@ def _of_numbers(label: str, answer: Answer, wanted: Answer, expected: Value, tol
         others = (*answer.rivals, *answer.later)
         is_unclear = any(not compare_tokens(answer.tokens(other), tokens, tolerance) for other in others)
     else:
-        is_unclear = bool(answer.rivals)
+        is_unclear = bool(answer.rivals) and not wanted.rest_of_line
     if is_unclear:
         return Finding(
             None,
@@ -166,15 +169,44 @@ def _of_numbers(label: str, answer: Answer, wanted: Answer, expected: Value, tol
             comparison=Comparison(Marked.of(answer.text), Marked.of(wanted.said)),
         )
     if difference is None:
-        if qualifier := answer.qualifier(beside=wanted):
-            message = f"{label} has the right number, but {quoted(qualifier)} may change it, so a person will look."
-            shown = Comparison(Marked.of(answer.text.strip()), Marked.of(wanted.said))
-            return Finding(None, message, advice="Print the answer alone.", comparison=shown)
-        return Finding(1)
+        return _of_grouping(label, answer.value, expected) or _of_surroundings(label, answer, wanted, tolerance)
     shown = Comparison(_marked(answer, answer.value, difference.index), _marked(wanted, expected, difference.index))
+    if _has_named_parts_in_other_order(answer, expected, tolerance):
+        message = f"{label} has the right numbers in another order, so a person will check their names."
+        return Finding(None, message, comparison=shown)
     if doubt := difference.doubt or (_is_percentage_of(answer, expected, tolerance) and Doubt.NOTATION):
         return doubt.finding(label + difference.message).but(comparison=shown)
     return Finding(0, label + difference.message, gist=difference.gist, comparison=shown)
+
+
+def _of_grouping(label: str, value: Value, expected: Value) -> Finding | None:
+    """Judge right numbers that are grouped otherwise, as [[1], [2, 3]] is beside [[1, 2], [3]]."""
+    if not (value.ragged or expected.ragged) or value.grouping == expected.grouping:
+        return None
+    message = f"{label} has the right numbers, but they are grouped otherwise"
+    if value.ragged and expected.ragged and len(value.ragged) == len(expected.ragged):
+        return Finding(0, f"{message}.", gist="its numbers are wrongly grouped")
+    return Finding(None, f"{message}, so a person will look.")
+
+
+def _of_surroundings(label: str, answer: Answer, wanted: Answer, tolerance: Tolerance) -> Finding:
+    """Judge what stands beside a right value, which may change its meaning or be a part of the answer."""
+    shown = Comparison(Marked.of(answer.text.strip()), Marked.of(f"{wanted.said} {wanted.rest_of_line}".strip()))
+    if wanted.rest_of_line and compare_line(answer.rest_of_line, wanted.rest_of_line, tolerance):
+        message = f"{label} begins as expected, but not all that should follow does, so a person will look."
+        return Finding(None, message, comparison=shown)
+    if qualifier := answer.qualifier(beside=wanted):
+        message = f"{label} has the right value, but {quoted(qualifier)} may change it, so a person will look."
+        return Finding(None, message, advice="Print the answer alone.", comparison=shown)
+    return Finding(1)
+
+
+def _has_named_parts_in_other_order(answer: Answer, expected: Value, tolerance: Tolerance) -> bool:
+    """Tell whether the answer may be right by its words, as `b = 3, w = [1, 2]` is for `[1, 2] 3`."""
+    value = answer.value
+    if not (value and value.ragged and expected.ragged and _NAMING.search(answer.said)):
+        return False
+    return value.grouping != expected.grouping and equal(np.sort(value.array), np.sort(expected.array), tolerance)
 
 
 def _is_percentage_of(answer: Answer, expected: Value, tolerance: Tolerance) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grader.compare.printed_values import Span, Value, gathered, values_in
+from grader.compare.printed_values import Span, Value, gathered, gathered_parts, opening_values, values_in
 from grader.compare.text import Tokens, tokens_array
 
 RELATION = re.compile(r"(?<![-<>=])[<>=!≤≥≠]+")
@@ -17,6 +17,8 @@ _CAPTION = re.compile(r"[^\W\d][^:\n]{0,60}:\s")
 _DENIAL = re.compile(r"(?:^\s*[-−]|\b(?:not|minus|negative))\s+$", re.IGNORECASE)
 _MULTIPLIER = re.compile(r"k\b| ?(?i:thousand|million|billion)\b")
 _PER_CENT = re.compile(r" ?(?:%|per ?cent\b)")
+# Not in parentheses, which hold a shape or a remark.
+_MORE_NUMBERS = re.compile(r"(?!\()(?=.*[0-9])[\W0-9e]+")
 _LONGEST_DENIAL = 40
 _MOST_CANDIDATES = 20
 
@@ -51,17 +53,25 @@ class Answer:
         """The answer, with a sign turned round if it is said of zero."""
         return self.said.translate(_MIRROR) if self.mirrored else self.said
 
+    @property
+    def rest_of_line(self) -> str:
+        """What follows the answer on its last line."""
+        return self.text[self.span[1] :].partition("\n")[0].strip(" \t,;.")
+
     def qualifier(self, beside: "Answer") -> str:
-        """Return what makes a single number mean another, as in `- 3`, `not 3` or `3k`, unless `beside` has it too."""
-        if self.value is None or self.value.array.ndim:
+        """Return what makes a value mean another, as in `not 3`, `3k` or `[1, 2] + [3]`, unless `beside` has it too."""
+        if self.value is None:
             return ""
+        if self.value.array.ndim:
+            is_continued = not beside.rest_of_line and _MORE_NUMBERS.fullmatch(self.rest_of_line)
+            return self.rest_of_line if is_continued else ""
         start, end = self.span
         found = _DENIAL.search(self.text, max(start - _LONGEST_DENIAL, 0), start) or _MULTIPLIER.match(self.text, end)
         # A larger number may be a percentage that the reference prints without its sign.
         if not found and 0 < abs(self.value.array) <= 1:
             found = _PER_CENT.match(self.text, end)
         words = found[0].strip() if found else ""
-        return "" if words.lower() in beside.text[beside.span[1] :].partition("\n")[0].lower() else words
+        return "" if words.lower() in beside.rest_of_line.lower() else words
 
     def tokens(self, value: Value) -> Tokens:
         """Return the entries of one of its values as they are written, in the value's shape."""
@@ -71,6 +81,8 @@ class Answer:
 def read_reference(text: str, offset: int) -> Answer:
     """Read an answer of which the form is not known: a value if one comes first, and otherwise its lines."""
     first = next(iter(values_in(text, thousands=True)), None)
+    if first and (several := opening_values(text)) and several.span[1] > first.span[1]:
+        first = several
     if first and not first.in_words and not text[: first.span[0]].strip():
         return Answer(text, offset, first.span, first)
     return read_lines(text, offset, several=True)
@@ -103,6 +115,8 @@ def read_value(text: str, offset: int, wanted: Value) -> Answer:
     """Read the value that is most plainly meant as the answer: the first that has the shape of the reference's."""
     values = values_in(text, thousands=not wanted.shape)
     fitting = [value for value in values if value.shape == wanted.shape]
+    if wanted.ragged or (not fitting and len(wanted.shape) > 1):
+        fitting = _grouped_best(fitting, text, wanted)
     if not fitting and (among_words := gathered(text, values, wanted.shape)):
         fitting = [among_words]
     fitting = [value for value in fitting if not _is_aside(text, value, wanted)] or fitting
@@ -119,6 +133,14 @@ def read_value(text: str, offset: int, wanted: Value) -> Answer:
     line_end = value.span[1] + len(text[value.span[1] :].partition("\n")[0])
     rivals = tuple(other for other in others if other.span[0] < line_end)
     return Answer(text, offset, value.span, value, rivals=rivals, later=tuple(others[len(rivals) :]))
+
+
+def _grouped_best(fitting: list[Value], text: str, wanted: Value) -> list[Value]:
+    """Prefer values that are grouped as the reference's is, even if their parts stand apart."""
+    if alike := [value for value in fitting if value.grouping == wanted.grouping]:
+        return alike
+    in_parts = gathered_parts(text, wanted)
+    return [value for value in in_parts if value.grouping == wanted.grouping] or fitting or in_parts[:1]
 
 
 def _is_aside(text: str, value: Value, wanted: Value) -> bool:
