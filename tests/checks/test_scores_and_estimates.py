@@ -5,10 +5,10 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from classroom import course, grade
+from classroom import course, grade, write
 from small_assignments import Small, gets, right
 
-from grader import Calls, Module, estimates, model_score
+from grader import Calls, Data, Module, estimates, model_score
 from grader.checks.functions.estimates import REPEATS, _of_samples, _Sample
 
 MODELS = Small(
@@ -138,6 +138,7 @@ def test_no_label_is_sent_to_the_run():
     ("rows", "labels", "options", "says"),
     [
         (pd.DataFrame({"x": range(12), "y": [0, 1] * 6}), [0, 1] * 6, {"at_least": 0.9}, "among the rows"),
+        (Data("test.csv", "x;y\n" + "3;0.0\n4;1.0\n" * 6 + "\n"), [0, 1] * 6, {"at_least": 0.9}, "are in test.csv"),
         (np.arange(12), [0] * 11 + [1], {"at_least": 0.9}, "always answering 0"),
         (np.eye(2), [0.5, 1.5], {"at_least": 0.9}, "accuracy is for classes"),
         (np.eye(2), [0, 1], {}, "at_least"),
@@ -146,6 +147,22 @@ def test_no_label_is_sent_to_the_run():
 def test_a_score_that_proves_nothing_is_refused(rows, labels, options, says):
     with pytest.raises(ValueError, match=says):
         model_score(Module("m.py"), "model", rows, labels, **options)
+
+
+@pytest.mark.parametrize(("rows", "is_refused"), [("1,wren\n2,finch\n", True), ("1,?\n2,?\n", False)])
+def test_an_input_file_may_not_hold_the_labels(tmp_path, rows, is_refused):
+    solution = {"m.py": "guesses = ['wren', 'finch'] * 6"}
+    rubric = "work = Module('m.py')\nrubric = Rubric('B', Question('Q1', 1, 'Birds'))"
+    private = """
+    from .public import work
+    checks = {"Q1": model_score(work, "guesses", None, ["wren", "finch"] * 6, at_least=0.9)}"""
+    assignment = course(tmp_path, rubric, solution, name="birds", private=private)
+    write(tmp_path / "fixtures" / "birds" / "inputs", {"test.csv": "wing,kind\n" + rows * 6})
+    graded = grade(tmp_path, {"ada": solution}, assignment=assignment)
+    if is_refused:
+        assert (graded.done.returncode, "the labels are in test.csv" in graded.done.stderr) == (2, True)
+    else:
+        assert graded.statuses("ada") == {"Q1": "pass"}
 
 
 def test_a_seeded_reference_needs_its_error_stated(tmp_path):

@@ -20,11 +20,10 @@ from grader.finding import Finding
 from grader.observation import decoded
 from grader.sandbox import codec
 
+from .leaked_labels import guarding_labels, refuse_labels_among
+
 Metric = Callable[[Any, Any], float]
 """Takes the true labels and then the predictions, as those of `sklearn.metrics` do."""
-
-# Fewer labels may be the same as some column of the rows by chance.
-_TELLING_ROWS = 10
 
 
 def accuracy(labels: NDArray[Any], predictions: NDArray[Any]) -> float:
@@ -81,15 +80,17 @@ def model_score(
     _vet_goal(goal, truth)
     if rows is None:
         reading = Reading(work, name, section=None, hidden=True)
-        return check_of_reading(reading, lambda evidence, run, own, wanted: _of_predictions(own.result, truth, goal))
+        check = check_of_reading(reading, lambda evidence, run, own, wanted: _of_predictions(own.result, truth, goal))
+        return guarding_labels(check, truth, work.all_data)
     calls = Calls(work, name, [rows], hidden=True, seconds=seconds)
-    _vet_rows(calls, truth)
+    refuse_labels_among((column for argument in decoded(calls.cases[0]) for column in _columns(argument)), truth)
     run = made_once(calls.named(f"{calls.name}-{short_digest(calls.inputs())}"), origin=work)
-    return Check(
+    check = Check(
         lambda evidence: worst_over_runs([run], lambda _: _judge(evidence, run, truth, goal)),
         (run,),
         reports_hidden_failures=True,
     )
+    return guarding_labels(check, truth, (*work.all_data, *calls.all_data))
 
 
 def _as_rows(value: Any) -> NDArray[Any] | None:
@@ -102,14 +103,6 @@ def _as_rows(value: Any) -> NDArray[Any] | None:
     except ValueError:  # Its rows differ in length.
         return None
     return np.atleast_1d(array.squeeze()) if array.ndim else None
-
-
-def _vet_rows(calls: Calls, truth: NDArray[Any]) -> None:
-    """Refuse arguments that give the labels away."""
-    if len(truth) >= _TELLING_ROWS:
-        columns = (column for argument in decoded(calls.cases[0]) for column in _columns(argument))
-        if any(column.tolist() == truth.tolist() for column in columns):
-            raise ValueError("the labels are among the rows that the student's code gets. Drop that column")
 
 
 def _vet_goal(goal: _Goal, truth: NDArray[Any]) -> None:
