@@ -29,10 +29,10 @@ _TOKEN = re.compile(
 )
 _BARE = re.compile(f"{COMPLEX}|{FRACTION}|{GROUPED_DECIMAL}|{NUMBER}")
 _BARE_OR_GROUPED = re.compile(f"{GROUPED_WHOLE}|{_BARE.pattern}")
-_LINES_OF_VALUES = re.compile(r"\s*+(?:[ \t]*+#[# \t,;]*+(?:\n|\Z))+")
+_LINES_OF_VALUES = re.compile(r"(?:\s*+#[# \t,;]*+(?:\n|\Z))+")
 """Lines that hold only values, in a text in which those are masked."""
 _BETWEEN_PARTS = re.compile(r"[ \t,;]*+\n?[ \t]*+")
-_SERIES_FOOTER = re.compile(r"\n(?:(?:Name|Length): [^\n]{0,80}, )?dtype: \w+")
+SERIES_FOOTER = re.compile(r"\n(?:(?:Name|Length): [^\n]{0,80}, )?dtype: \w+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +116,7 @@ def gathered(text: str, values: Sequence[Value], shape: tuple[int, ...]) -> Valu
     start, end = _line_start(text, loose[0].span[0]), loose[-1].span[1]
     if len(shape) > 1:  # The names of a table's columns stand on the line above.
         start = _line_start(text, max(start - 1, 0))
-    if footer := _SERIES_FOOTER.match(text, end):
+    if footer := SERIES_FOOTER.match(text, end):
         end = footer.end()
     elif text.startswith("}", end):
         end += 1
@@ -260,7 +260,7 @@ def _stacked(text: str, rows: Sequence[Value]) -> Iterator[Value]:
         return
     table = np.stack([row.array.ravel() for row in rows])
     start, end = rows[0].span[0], rows[-1].span[1]
-    footer = _SERIES_FOOTER.match(text, end)
+    footer = SERIES_FOOTER.match(text, end)
     if table.shape[1] > 1 and (footer or (table[:, 0] == np.arange(len(table))).all()):
         above = _line_start(text, max(_line_start(text, start) - 1, 0))
         has_header = 0 < len(text[above:start].split()) < table.shape[1]

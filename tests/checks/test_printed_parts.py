@@ -1,4 +1,4 @@
-"""Printed answers of several parts, such as weights and a bias, or rows that differ in length."""
+"""Printed answers of several parts, such as weights and a bias, rows that differ in length, or a listing."""
 
 import numpy as np
 import pytest
@@ -12,6 +12,9 @@ from grader.checks.output.answers import read_answers
 FIT = "[1. 2.] 0.5"
 TRIANGLE = "\n1\n1 1\n1 2 1"
 MATRICES = "[[1, 2], [3, 4]] [[5, 6], [7, 8]]"
+SCORES = "\nk=1: 0.5\nk=3: 0.7"
+REPORT = "\n     precision  recall\n\n  0   0.5  0.4\n  1   0.7  0.8\n\n accuracy   0.6"
+COUNTS = "kind\nwren     3\nfinch    2\nName: count, dtype: int64"
 CASES = [
     (FIT, "[1.0, 2.0], 0.5", "pass"),
     (FIT, "(array([1., 2.]), np.float64(0.5))", "pass"),
@@ -55,6 +58,30 @@ CASES = [
     ("(4,)\n\n7", "(4,)\n\n7", "pass"),
     ("3.5\n10 rows were read", "3.5", "pass"),
     ("3.5\n#####", "3.5", "pass"),
+    ("\n[1 2]\n\n[3 4 5]", "\n[1, 2]\n[3, 4, 5]", "pass"),
+    ("\n[1 2]\n\n[3 4 5]", "\n[1 2]\n\n[3 4 6]", "fail"),
+    (SCORES, "k=1:  0.50\nk=3:  0.70\n\nDone", "pass"),
+    (SCORES, SCORES.replace("7", "2"), "fail"),
+    (SCORES, SCORES + "\nk=5: 0.8", "review"),
+    (SCORES, "\nk=1: 0.5", "review"),
+    ("\nAda\nBo", "Ada\nBo", "pass"),
+    ("\nAda\nBo", "\nAda\nCy", "review"),
+    ("\nAda\nBo", "\nCy\nBo", "fail"),
+    ("\n| a | b |\n| 1 | 2 |", "\n| a | b |\n| 1 | 3 |", "fail"),
+    ("\nname   n\n-----\nAda    3", "\nname   n\n-----\nAda    4", "fail"),
+    ("\nyes\n--- Part 2 ---", "\nyes\nthinking", "pass"),
+    ("\nyes\nSeconds: 4", "\nyes\nSeconds: 5", "pass"),
+    ("\nyes\n\nGoodbye", "yes", "pass"),
+    ("yes\nGoodbye", "yes", "pass"),
+    ("{'a': 1,\n 'b': 2}", "{'a': 1,\n 'b': 3}", "fail"),
+    ("{'a': 1,\n 'b': 2}", "{'a': 1, 'b': 2}", "pass"),
+    (REPORT, REPORT.replace("\n\n", "\n"), "pass"),
+    ("{'a': 1, 'b': 2}", "{'a': 1,\n 'b': 2}", "pass"),
+    ("\n[0, 5)    3\n[5, 9)    4", "\n[0, 5)    3\n[5, 9)    6", "fail"),
+    ("sad :(\nGoodbye", "sad :(", "pass"),
+    (REPORT, REPORT.replace("0.6", "0.3"), "fail"),
+    (COUNTS, "\n" + COUNTS, "pass"),
+    (COUNTS, COUNTS.replace("2", "4"), "fail"),
 ]
 
 

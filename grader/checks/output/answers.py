@@ -162,13 +162,13 @@ class _Reader:
             prose = text[: self._end_of_prose(label, text)]
             return Answer(text, start, (len(prose) - len(prose.lstrip()), len(prose.rstrip())))
         wanted = self._wanted(label)
-        if wanted is None or text.strip() == wanted.text.strip():  # The same text must be read in the same way.
+        if wanted is None or text.rstrip() == wanted.text.rstrip():  # The same text must be read in the same way.
             return read_reference(text, start)
         if wanted.value:
             return read_value(text, start, wanted.value)
         if RELATION.fullmatch(wanted.said):
             return read_relation(text, start)
-        return read_lines(text, start, several="\n" in wanted.said)
+        return read_lines(text, start, wanted)
 
     def _end_of_prose(self, label: str, text: str) -> int:
         """Return where prose ends: at the next label, or at a line with the next answer if that has no label."""

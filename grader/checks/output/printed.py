@@ -11,7 +11,7 @@ from grader.checks.crashes import unreached
 from grader.compare.doubts import Doubt
 from grader.compare.numbers import equal
 from grader.compare.printed_values import MAX_TEXT, Value, values_in
-from grader.compare.text import compare_line, compare_tokens, largest_printed, tokens_array
+from grader.compare.text import compare_line, compare_tokens, largest_printed, skeleton, tokens_array
 from grader.compare.tolerance import DEFAULT, Tolerance
 from grader.execution import Run
 from grader.finding import Comparison, Finding, Marked, quoted
@@ -20,6 +20,7 @@ from grader.observation import Stack
 from .answers import PrintedAnswers
 from .follow_through import follow_through, ignores_input
 from .formula import Formula
+from .lines import lines_of
 from .prompts import noting_prompt
 from .reading import Answer
 from .same_output import side_by_side
@@ -96,7 +97,7 @@ def _judge(evidence: Evidence, run: Run, label: str, tolerance: Tolerance, is_mo
     elif wanted.value:
         finding = _of_numbers(label, answer, wanted, wanted.value, tolerance)
     else:
-        finding = _of_words(label, answer, wanted.said, tolerance)
+        finding = _of_words(label, answer, wanted, tolerance)
     shown = finding.comparison or Comparison(Marked.of(answer.said or answer.text), Marked.of(wanted.said))
     stack = evidence.seen(run).printer_of(own.line_of_answer(answer))
     return finding.but(
@@ -224,20 +225,25 @@ def _marked(answer: Answer, value: Value, index: int | None) -> Marked:
     return Marked.of(answer.said, (start - answer.span[0], end - answer.span[0]))
 
 
-def _of_words(label: str, answer: Answer, wanted: str, tolerance: Tolerance) -> Finding:
+def _of_words(label: str, answer: Answer, wanted: Answer, tolerance: Tolerance) -> Finding:
     """Compare a sign, a line or the lines of a table. Any numbers in them are compared as numbers."""
-    own_lines, lines = (text.strip("'\".").split("\n") for text in (answer.meant, wanted))
-    beside = largest_printed(wanted)
+    own_lines, lines = (lines_of(text.strip("'\".")) or [""] for text in (answer.meant, wanted.said))
+    beside = largest_printed(wanted.said)
     doubt = None
-    for own, line in itertools.zip_longest(own_lines, lines, fillvalue=""):
+    for number, (own, line) in enumerate(itertools.zip_longest(own_lines, lines, fillvalue="")):
         difference = compare_line(own, line, tolerance, beside)
         if difference is None:
             continue
-        said, expected = (quoted(own), quoted(line)) if len(lines) > 1 else (quoted(answer.said), quoted(wanted))
+        said, expected = (quoted(own), quoted(line)) if len(lines) > 1 else (quoted(answer.said), quoted(wanted.said))
         if answer.mirrored:
             said = f"{quoted(answer.text)}, which means {quoted(answer.meant)}"
         message = f"{label}: you printed {said}; expected {expected}."
+        shown = side_by_side(answer.meant, wanted.said)
+        if wanted.sure_lines and number >= wanted.sure_lines and skeleton(own) != skeleton(line):
+            gist = "a later line differs, so a person will look"
+            message += " A person will decide whether that line is a part of the answer."
+            return Finding(None, message, gist=gist, comparison=shown)
         if not difference.doubt:
-            return Finding(0, message, comparison=side_by_side(answer.meant, wanted))
+            return Finding(0, message, comparison=shown)
         doubt = doubt or difference.doubt.finding(message)
     return doubt or Finding(1)

@@ -8,12 +8,12 @@ import numpy as np
 from grader.compare.printed_values import Span, Value, gathered, gathered_parts, opening_values, values_in
 from grader.compare.text import Tokens, tokens_array
 
+from .lines import first_line, line_spans, lines_of_listing, rows_of_table, starts_below_label
+
 RELATION = re.compile(r"(?<![-<>=])[<>=!≤≥≠]+")
 _MIRROR = str.maketrans("<>≤≥", "><≥≤")
 _ASSIGNMENT = re.compile(r"(?<=\w) ?= ?(?=[-+.\d<>=])")
 _ZERO = re.compile(r"0(?:\.0*)? *")
-_COLUMN_GAP = re.compile(r"\S(?: {2}|\t)")
-_CAPTION = re.compile(r"[^\W\d][^:\n]{0,60}:\s")
 _DENIAL = re.compile(r"(?:^\s*[-−]|\b(?:not|minus|negative))\s+$", re.IGNORECASE)
 _MULTIPLIER = re.compile(r"k\b| ?(?i:thousand|million|billion)\b")
 _PER_CENT = re.compile(r" ?(?:%|per ?cent\b)")
@@ -42,6 +42,8 @@ class Answer:
     """The label is printed again, with another answer."""
     mirrored: bool = False
     """The sign is said of zero, as in `0 > slope`."""
+    sure_lines: int | None = None
+    """If it is a listing, how many of its lines surely belong to it. A later one might be a closing remark."""
 
     @property
     def said(self) -> str:
@@ -85,30 +87,18 @@ def read_reference(text: str, offset: int) -> Answer:
         first = several
     if first and not first.in_words and not text[: first.span[0]].strip():
         return Answer(text, offset, first.span, first)
-    return read_lines(text, offset, several=True)
+    return read_lines(text, offset, wanted=None)
 
 
-def read_lines(text: str, offset: int, several: bool) -> Answer:
-    """Read the first line. With `several`, read on to the end of a table or a bracket that starts there."""
-    start, end = _first_line(text)
-    line_end = start + len(text[start:].partition("\n")[0])
-    open_brackets = text.count("[", start, end) - text.count("]", start, end)
-    is_table = "\n" in text[:start] or _COLUMN_GAP.search(text, start, end) is not None
-    for line in text[line_end + 1 :].split("\n") if several else ():
-        is_row = is_table and _COLUMN_GAP.search(line) and not _CAPTION.match(line)
-        if not is_row and open_brackets <= 0:
-            break
-        open_brackets += line.count("[") - line.count("]")
-        end = line_end + 1 + len(line.rstrip())
-        line_end += 1 + len(line)
-    if open_brackets > 0:  # A bracket that is never closed, as in "[0, 1)", starts nothing.
-        return Answer(text, offset, _first_line(text))
-    return Answer(text, offset, (start, end))
-
-
-def _first_line(text: str) -> Span:
-    start = len(text) - len(text.lstrip())
-    return start, start + len(text[start:].partition("\n")[0].rstrip())
+def read_lines(text: str, offset: int, wanted: Answer | None) -> Answer:
+    """Read the first line, or a table or a listing that starts there if the reference has one."""
+    lines = line_spans(text)
+    if not lines:
+        return Answer(text, offset, first_line(text))
+    sure = rows_of_table(text, lines) if wanted is None or len(line_spans(wanted.said)) > 1 else 1
+    is_listing = wanted.sure_lines if wanted else starts_below_label(text)
+    count = lines_of_listing(text, lines, sure) if is_listing else sure
+    return Answer(text, offset, (lines[0][0], lines[count - 1][1]), sure_lines=sure if count > sure else None)
 
 
 def read_value(text: str, offset: int, wanted: Value) -> Answer:
@@ -152,7 +142,7 @@ def _is_aside(text: str, value: Value, wanted: Value) -> bool:
 
 def read_relation(text: str, offset: int) -> Answer:
     """Read a sign, alone or in a phrase such as `slope = -0.2 < 0`."""
-    start, end = _first_line(text)
+    start, end = first_line(text)
     signs = list(RELATION.finditer(text, start, end))
     assignments = {text.index("=", match.start()) for match in _ASSIGNMENT.finditer(text, start, end)}
     signs = [sign for sign in signs if sign.start() not in assignments] or signs
