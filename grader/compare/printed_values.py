@@ -113,9 +113,9 @@ def gathered(text: str, values: Sequence[Value], shape: tuple[int, ...]) -> Valu
     loose = [value for value in values if value.in_words or (not value.array.ndim and text[value.span[0]].isalpha())]
     if not shape or not loose or len(loose) != np.prod(shape):
         return None
-    start, end = _line_start(text, loose[0].span[0]), loose[-1].span[1]
+    start, end = line_start(text, loose[0].span[0]), loose[-1].span[1]
     if len(shape) > 1:  # The names of a table's columns stand on the line above.
-        start = _line_start(text, max(start - 1, 0))
+        start = line_start(text, max(start - 1, 0))
     if footer := SERIES_FOOTER.match(text, end):
         end = footer.end()
     elif text.startswith("}", end):
@@ -164,7 +164,8 @@ def _joined(text: str, parts: Sequence[Value]) -> Value:
     return _value([part.nested for part in parts], text, entries, span, any(part.abbreviated for part in parts))
 
 
-def _line_start(text: str, offset: int) -> int:
+def line_start(text: str, offset: int) -> int:
+    """Return where the line that holds `offset` starts."""
     return text.rfind("\n", 0, offset) + 1
 
 
@@ -262,7 +263,7 @@ def _stacked(text: str, rows: Sequence[Value]) -> Iterator[Value]:
     start, end = rows[0].span[0], rows[-1].span[1]
     footer = SERIES_FOOTER.match(text, end)
     if table.shape[1] > 1 and (footer or (table[:, 0] == np.arange(len(table))).all()):
-        above = _line_start(text, max(_line_start(text, start) - 1, 0))
+        above = line_start(text, max(line_start(text, start) - 1, 0))
         has_header = 0 < len(text[above:start].split()) < table.shape[1]
         span = above if has_header else start, footer.end() if footer else end
         yield Value(table[:, 1:], tuple(itertools.chain(*(row.entries[1:] for row in rows))), span)

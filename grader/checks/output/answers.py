@@ -5,7 +5,7 @@ import functools
 import re
 from dataclasses import dataclass, field
 
-from grader.compare.printed_values import MAX_TEXT, Value, values_in
+from grader.compare.printed_values import MAX_TEXT, Value, line_start, values_in
 from grader.compare.text import without_colours
 
 from .labels import Hit, find_labels, mentions
@@ -162,8 +162,10 @@ class _Reader:
             prose = text[: self._end_of_prose(label, text)]
             return Answer(text, start, (len(prose) - len(prose.lstrip()), len(prose.rstrip())))
         wanted = self._wanted(label)
-        if wanted is None or text.rstrip() == wanted.text.rstrip():  # The same text must be read in the same way.
+        if wanted is None:
             return read_reference(text, start)
+        if text.rstrip() == wanted.text.rstrip():  # The same text must be read in the same way.
+            return dataclasses.replace(wanted, text=text, offset=start, contradicted=False)
         if wanted.value:
             return read_value(text, start, wanted.value)
         if RELATION.fullmatch(wanted.said):
@@ -178,7 +180,7 @@ class _Reader:
         if wanted and wanted.value and second_line:
             for value in values_in(text):
                 if value.span[0] >= second_line and _opens_line_as(text, value, wanted.value):
-                    return text.rfind("\n", 0, value.span[0]) + 1
+                    return line_start(text, value.span[0])
         return len(text)
 
 

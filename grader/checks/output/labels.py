@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from grader.compare.printed_values import line_start
+
 _MOST_HITS = 2000
 
 _LEAD = r"(?P<lead>^[ \t#*>=\[-]{0,40})"
@@ -82,7 +84,7 @@ def _matches(text: str, labels: tuple[str, ...]) -> Iterator[re.Match[str]]:
     """Yield every mention of a label. Most lines are rows of numbers, which a much simpler pattern passes over."""
     initials = re.escape("".join(label[0].lower() + label[0].upper() for label in labels))
     for line in re.finditer(f"[:{initials}].*", text):
-        yield from _pattern(labels).finditer(text, text.rfind("\n", 0, line.start()) + 1, line.end())
+        yield from _pattern(labels).finditer(text, line_start(text, line.start()), line.end())
 
 
 @functools.cache

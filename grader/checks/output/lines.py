@@ -3,7 +3,7 @@
 import itertools
 import re
 
-from grader.compare.printed_values import SERIES_FOOTER, Span
+from grader.compare.printed_values import SERIES_FOOTER, Span, line_start
 
 _FILLED_LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _COLUMN_GAP = re.compile(r"\S(?: {2}|\t)")
@@ -33,7 +33,7 @@ def line_spans(text: str) -> list[Span]:
 
 def lines_of(text: str) -> list[str]:
     """Return the text of each of `line_spans`, with its indent, which is a part of a drawing."""
-    return [text[text.rfind("\n", 0, start) + 1 : end].replace("\n", " ") for start, end in line_spans(text)]
+    return [text[line_start(text, start) : end].replace("\n", " ") for start, end in line_spans(text)]
 
 
 def starts_below_label(text: str) -> bool:
