@@ -1,4 +1,4 @@
-"""The one meaning of "equal" for numbers. Every check compares through `equal`, `agree` or `compare`.
+"""The one meaning of "equal" for numbers. Every check compares through `equal`, `agree` or `judge`.
 
 Each takes numbers, lists or arrays of any numeric type. The expected number's type matters: an integer is a count,
 and a `float32` has fewer digits. docs/comparing.md gives the rules.
@@ -23,10 +23,8 @@ __all__ = [
     "UNROUNDED",
     "Array",
     "Context",
-    "Difference",
     "Tolerance",
     "agree",
-    "compare",
     "equal",
 ]
 
@@ -57,19 +55,6 @@ NO_CONTEXT = Context()
 
 
 @dataclass(frozen=True)
-class Difference:
-    """How an array differs from the expected one."""
-
-    message: str
-    """It goes on from the name of the value, so it starts with a comma or a colon."""
-    gist: str = ""
-    index: int | None = None
-    """The first wrong entry, in row-major order, if the shapes agree."""
-    doubt: Doubt | None = None
-    """Why a person must decide, if the rubric does not say whether this difference counts."""
-
-
-@dataclass(frozen=True)
 class Verdicts:
     """For each entry, whether it is right, and whether it is neither surely right nor surely wrong."""
 
@@ -93,10 +78,20 @@ class Verdicts:
 
 def equal(seen: ArrayLike, expected: ArrayLike, tolerance: Tolerance = DEFAULT, context: Context = NO_CONTEXT) -> bool:
     """Return whether the two have one shape, and every entry agrees."""
-    own, wanted = np.asarray(seen), np.asarray(expected)
-    if not tolerance.oriented:
-        own, wanted, context = own.squeeze(), wanted.squeeze(), _squeezed(context)
+    own, wanted, context = squeezed(seen, expected, tolerance, context)
     return own.shape == wanted.shape and bool(agree(own, wanted, tolerance, context).all())
+
+
+def squeezed(
+    seen: ArrayLike, expected: ArrayLike, tolerance: Tolerance, context: Context
+) -> tuple[NDArray[Any], NDArray[Any], Context]:
+    """Drop the axes of length 1, unless the tolerance tells a row from a column."""
+    own, wanted = np.asarray(seen), np.asarray(expected)
+    if tolerance.oriented:
+        return own, wanted, context
+    if isinstance(context.slack, np.ndarray):
+        context = replace(context, slack=context.slack.squeeze())
+    return own.squeeze(), wanted.squeeze(), context
 
 
 def agree(seen: ArrayLike, expected: ArrayLike, tolerance: Tolerance = DEFAULT, context: Context = NO_CONTEXT) -> Mask:
@@ -125,13 +120,12 @@ class _Numbers:
 
     def __init__(self, array: NDArray[Any]) -> None:
         self.entries = np.atleast_1d(array)
+        self.values = as_floats(array)
         if array.dtype == object:
-            self.values = np.array([as_float(entry) for entry in array.flat]).reshape(self.entries.shape)
             self.counts = np.array([isinstance(entry, int | np.integer) for entry in array.flat], dtype=bool)
             self.counts = self.counts.reshape(self.entries.shape)
             types = set(map(type, array.flat))
         else:
-            self.values = self.entries.astype(complex if array.dtype.kind == "c" else float, copy=False)
             self.counts = np.full(self.entries.shape, array.dtype.kind in "biu")
             types = {array.dtype.type}
         self.precision = DOUBLE
@@ -151,6 +145,14 @@ def as_float(number: Any) -> float | complex:
         return float(number)
     except OverflowError:
         return math.inf if number > 0 else -math.inf
+
+
+def as_floats(array: NDArray[Any]) -> Array:
+    """Return an array of any numeric type as floats, or complex numbers, with at least one axis."""
+    entries = np.atleast_1d(array)
+    if array.dtype == object:
+        return np.array([as_float(entry) for entry in array.flat]).reshape(entries.shape)
+    return entries.astype(complex if array.dtype.kind == "c" else float, copy=False)
 
 
 def _were_single(values: Array) -> bool:
@@ -292,106 +294,3 @@ def _exactly_equal(own: Any, wanted: int | Fraction | Decimal, allowed: float) -
         return abs(Fraction(own.real) - Fraction(wanted)) <= margin
     except OverflowError:  # An infinity, in place of an integer that is too long for a float.
         return False
-
-
-def _squeezed(context: Context) -> Context:
-    if isinstance(context.slack, np.ndarray):
-        return replace(context, slack=context.slack.squeeze())
-    return context
-
-
-def compare(
-    seen: ArrayLike, expected: ArrayLike, tolerance: Tolerance = DEFAULT, context: Context = NO_CONTEXT
-) -> Difference | None:
-    """Return how `seen` differs from `expected`, in words for the student, or None if it is right."""
-    own, wanted = np.asarray(seen), np.asarray(expected)
-    if not tolerance.oriented:
-        own, wanted, context = own.squeeze(), wanted.squeeze(), _squeezed(context)
-    if own.shape != wanted.shape:
-        return _shape_difference(own, wanted, tolerance)
-    verdicts = judge(own, wanted, tolerance, context)
-    index = verdicts.first
-    if index is None:
-        return None
-    have, want = spell_pair(own.flat[index], wanted.flat[index])
-    message = f"{_position(index, wanted.shape)}: you have {have}; expected {want}."
-    if verdicts.doubtful.flat[index]:
-        return Difference(message, index=index, doubt=verdicts.doubt)
-    if advice := rounding_advice(own, wanted, tolerance):
-        return Difference(f"{message} It seems {advice}.", f"it is {advice}", index)
-    return Difference(message + _tally(int(verdicts.right.sum()), wanted.size), index=index)
-
-
-def rounding_advice(own: NDArray[Any], wanted: NDArray[Any], tolerance: Tolerance) -> str:
-    """Say that wrong numbers are rounded too far, if they would be right were any rounding accepted."""
-    with np.errstate(all="ignore"):
-        values = _Numbers(wanted).values
-        if (values == np.round(values.real)).all():  # Nobody rounds a count.
-            return ""
-    if any(isinstance(entry, Decimal | Fraction) for entry in wanted.flat[:1]):  # No number of digits is enough.
-        return ""
-    if not agree(own, wanted, replace(tolerance, digits=1)).all():
-        return ""
-    if agree(own, wanted, replace(tolerance, digits=tolerance.fewest_digits)).all():
-        return "rounded too far: keep its decimals"
-    return f"rounded too far: keep at least {tolerance.fewest_digits} significant digits"
-
-
-def _shape_difference(own: NDArray[Any], wanted: NDArray[Any], tolerance: Tolerance) -> Difference:
-    shapes = f"you have {_describe(own)}; expected {_describe(wanted)}"
-    if own.size == wanted.size:
-        for layout in (own, own.T):
-            if agree(layout.reshape(wanted.shape), wanted, tolerance).all():
-                return Difference(f": right values, wrong shape: {shapes}.", "the shape is wrong")
-    return Difference(f": {shapes}.", "the shape is wrong")
-
-
-def _describe(array: NDArray[Any]) -> str:
-    if array.ndim == 0:
-        return "one number"
-    if array.ndim == 1:
-        return f"a vector of {array.size}"
-    return f"a {' × '.join(map(str, array.shape))} array"
-
-
-def _position(index: int, shape: tuple[int, ...]) -> str:
-    place = [int(each) for each in np.unravel_index(index, shape)] if shape else []
-    if not place:
-        return ""
-    if len(place) == 1:
-        return f", entry {place[0] + 1}"
-    if len(place) == 2:
-        return f", row {place[0] + 1}, column {place[1] + 1}"
-    return f", at `{place}`"
-
-
-def _tally(right: int, total: int) -> str:
-    """Say how much of an array is right, after its first wrong entry has been named."""
-    wrong = total - right
-    if total == 1:
-        return ""
-    if wrong == 1:
-        return " The other entry is right." if right == 1 else f" The other {right} entries are right."
-    return f" {wrong} of the {total} entries differ." if right else f" All {total} entries differ."
-
-
-def spell_pair(own: Any, wanted: Any) -> tuple[str, str]:
-    """Write two different numbers with enough digits to tell them apart."""
-    for digits in (10, ALL_DIGITS):
-        pair = _spell(own, digits), _spell(wanted, digits)
-        if pair[0] != pair[1]:
-            break
-    return pair
-
-
-def _spell(number: Any, digits: int) -> str:
-    if isinstance(number, bool | np.bool_):
-        return str(number)
-    if isinstance(number, int | np.integer) and abs(int(number)) < 10**60:
-        return str(int(number))
-    if isinstance(number, Decimal):
-        return str(number)[:60]
-    if isinstance(number, np.float32 | np.float16):
-        return str(number)
-    value = as_float(number)
-    return format(value if value.imag else value.real, f".{digits}g")

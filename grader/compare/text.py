@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from .doubts import Doubt
 from .kinds import largest_float
+from .number_differences import Difference, compare
 from .number_tokens import (
     COMPLEX,
     GROUPED_DECIMAL,
@@ -23,7 +24,7 @@ from .number_tokens import (
     to_real_or_complex,
     written_digits,
 )
-from .numbers import Context, Difference, compare
+from .numbers import Context
 from .tolerance import ALL_DIGITS, SINGLE, Tolerance
 
 Tokens = NDArray[Any]

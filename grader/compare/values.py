@@ -16,7 +16,8 @@ from . import times
 from .formatting import brief, code, counted, described
 from .kinds import Kind, as_list, kind_of, largest_float, number_array, sort_key
 from .mismatch import Mismatch, first_sure
-from .numbers import Context, compare, judge, rounding_advice
+from .number_differences import compare, rounding_advice
+from .numbers import Context, judge
 from .pairing import Pairing, pair_up
 from .row_labels import Given
 from .table_forms import as_plain, as_table

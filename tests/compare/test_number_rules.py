@@ -9,7 +9,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from grader.compare.numbers import Context, Tolerance, compare, equal
+from grader.compare.number_differences import compare
+from grader.compare.numbers import Context, Tolerance, equal
 from grader.compare.text import compare_line
 from grader.compare.tolerance import DEFAULT, UNROUNDED
 

@@ -13,8 +13,9 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from grader.checks.output.answers import read_answers
 from grader.checks.output.follow_through import _follows
 from grader.checks.output.formula import Formula
+from grader.compare.number_differences import compare
 from grader.compare.number_tokens import printing_error, to_number
-from grader.compare.numbers import Tolerance, compare
+from grader.compare.numbers import Tolerance
 from grader.compare.printed_values import values_in
 from grader.execution.raw_output import RawOutput
 from grader.observation import decoded

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from grader.checks.check import Evidence
+from grader.compare.number_differences import compare
 from grader.compare.number_tokens import is_scientific, printing_error
-from grader.compare.numbers import Array, Context, compare, equal
+from grader.compare.numbers import Array, Context, equal
 from grader.compare.text import compare_tokens
 from grader.compare.tolerance import EXACT, Tolerance
 from grader.execution import Run

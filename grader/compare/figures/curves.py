@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from grader.compare.doubts import Doubt
-from grader.compare.numbers import Array, compare, equal
+from grader.compare.number_differences import compare
+from grader.compare.numbers import Array, equal
 from grader.finding import Finding, quoted
 
 from . import positions

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from grader.compare.numbers import DEFAULT, Array, Context, agree, equal, spell_pair
+from grader.compare.number_differences import spell_pair
+from grader.compare.numbers import DEFAULT, Array, Context, agree, equal
 from grader.finding import Finding, quoted
 from grader.observation import Axes, Grid
 
