@@ -22,6 +22,7 @@ class Doubt(StrEnum):
     QUOTES = "quotes"
     NOTATION = "notation"
     DRAWING = "drawing"
+    VERSION = "version"
 
     def finding(self, message: str) -> Finding:
         """Return the finding that asks a person. `message` says what was seen and what was wanted."""
@@ -93,8 +94,13 @@ _WORDING = {
         "single quotation marks stand for double ones. If JSON is asked for, read `seen.stdout` in your own check",
     ),
     Doubt.ITEM_ORDER: (
-        "only the order of the items in braces differs",
-        "a dict or a set is printed in another order. Check it with `returns`, or ask for a line for each item",
+        "only the order of the items in brackets differs",
+        "a dict, a set or a named tuple is printed in another order. Check it with `returns`, or ask for a line for "
+        "each item",
+    ),
+    Doubt.VERSION: (
+        "the numbers are equal as amounts, but not as numbers of versions or sections",
+        "a number such as 1.1 stands for 1.10, after a word such as `version`. If it is text, check it with `returns`",
     ),
     Doubt.DRAWING: (
         "only the spaces in a picture differ",

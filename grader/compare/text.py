@@ -43,6 +43,15 @@ _PADDED = re.compile(r"[-+−]?0[0-9]+")
 _WORD = re.compile(r"[,:;=()\[\]{}]|[^\s,:;=()\[\]{}]+")
 _DOUBLE_QUOTED = re.compile(r"""([\[({,:] ?)"([^"']*)"(?= ?[\])},:])""")
 _ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]{6,16}(?=>)")
+# A word that says that the decimals after it number something, as in `version 1.10` or `sections: [2.9, 2.10]`.
+_VERSIONS = re.compile(
+    r"(?:\b(?:version|release|python(?= 3)|(?<!cross.)section|chapter|exercise|figure)s?(?: number| is| are)?|§)"
+    r"""[\s:=\[('"]*+[0-9]+\.[0-9]+(?:(?:['"]?, ?['"]?|' ')[0-9]+\.[0-9]+)*""",
+    re.IGNORECASE,
+)
+_DECIMALS = re.compile(r"\.([0-9]{1,20})")
+_FIELDS = re.compile(r"(?<=\w\()\w+=[^()]*(?=\))")
+_ITEMS_IN_BRACES = re.compile(r"(?<=\{)[^{}]*(?=\})")
 _INK = re.compile(r"[*#@/\\^█]")
 # `%g` and pandas keep six digits, whether or not anybody chose to round.
 _USUAL_DIGITS = 6
@@ -185,7 +194,7 @@ def compare_line(seen: str, expected: str, tolerance: Tolerance, beside: float =
     if difference is None:
         if _is_drawing(expected) and seen.rstrip() != expected.rstrip():
             return Difference("", doubt=Doubt.DRAWING)
-        return None
+        return Difference("", doubt=Doubt.VERSION) if is_other_version(seen, expected) else None
     ungrouped = _without_thousands(seen), _without_thousands(expected)
     if ungrouped != (seen, expected) and _compare_parts(*ungrouped, tolerance, beside) is None:
         return None
@@ -196,9 +205,19 @@ def compare_line(seen: str, expected: str, tolerance: Tolerance, beside: float =
     days = _MIDNIGHT.sub("", seen), _MIDNIGHT.sub("", expected)
     if days != (seen, expected) and _compare_parts(*days, tolerance, beside) is None:
         return Difference("", doubt=Doubt.NOTATION)
-    if "{" in expected and _compare_parts(_sorted_items(seen), _sorted_items(expected), tolerance, beside) is None:
+    reordered = _sorted_items(seen), _sorted_items(expected)
+    if reordered != (seen, expected) and _compare_parts(*reordered, tolerance, beside) is None:
         return Difference("", doubt=Doubt.ITEM_ORDER)
     return difference
+
+
+def is_other_version(seen: str, expected: str) -> bool:
+    """Tell whether two lines with equal numbers may name different versions or sections, as 1.1 and 1.10 do."""
+    own, wanted = (
+        [int(decimals) for named in _VERSIONS.findall(line) for decimals in _DECIMALS.findall(named)]
+        for line in (seen, expected)
+    )
+    return len(own) == len(wanted) and own != wanted
 
 
 def without_colours(text: str) -> str:
@@ -224,12 +243,12 @@ def _with_single_quotes(line: str) -> str:
 
 
 def _sorted_items(line: str) -> str:
-    """Sort the items of each innermost dict or set in a line."""
+    """Sort the items of each innermost dict, set or named tuple in a line."""
 
     def sort(items: re.Match[str]) -> str:
         return ", ".join(sorted(item.strip() for item in items[0].split(",")))
 
-    return re.sub(r"(?<=\{)[^{}]*(?=\})", sort, line)
+    return _FIELDS.sub(sort, _ITEMS_IN_BRACES.sub(sort, line))
 
 
 def _compare_parts(seen: str, expected: str, tolerance: Tolerance, beside: float) -> Difference | None:

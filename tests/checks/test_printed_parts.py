@@ -15,6 +15,7 @@ MATRICES = "[[1, 2], [3, 4]] [[5, 6], [7, 8]]"
 SCORES = "\nk=1: 0.5\nk=3: 0.7"
 REPORT = "\n     precision  recall\n\n  0   0.5  0.4\n  1   0.7  0.8\n\n accuracy   0.6"
 COUNTS = "kind\nwren     3\nfinch    2\nName: count, dtype: int64"
+RANGE = "low 1.5\nhigh 4.5"
 CASES = [
     (FIT, "[1.0, 2.0], 0.5", "pass"),
     (FIT, "(array([1., 2.]), np.float64(0.5))", "pass"),
@@ -52,6 +53,55 @@ CASES = [
     ("[2, 3, 5]", "[2, 3, 5] + [7]", "review"),
     ("[2, 3, 5]", "[2, 3, 5] (3,)", "pass"),
     ("[2, 3, 5]", "[2, 3, 5], 3 primes", "pass"),
+    ("[2, 3, 5]", "[2, 3, 5] and 7", "review"),
+    ("[2, 3, 5]", "[2, 3, 5], and also seven", "review"),
+    ("[2, 3, 5]", "[2, 3, 5] (but not 2)", "review"),
+    ("[2, 3, 5]", "[2, 3, 5] except the last", "review"),
+    ("[2, 3, 5]", "[2, 3, 5] aren't the primes", "review"),
+    ("[2, 3, 5]", "not [2, 3, 5]", "review"),
+    ("[2, 3, 5]", "-[2, 3, 5]", "review"),
+    ("[2, 3, 5]", "- [2, 3, 5]", "pass"),
+    ("[2, 3, 5]", "primes -> [2, 3, 5] and their sum is 10", "pass"),
+    ("[2, 3, 5]", "[2, 3, 5] are not composite", "pass"),
+    ("[2, 3, 5]", "[2, 3, 5] without duplicates", "pass"),
+    ("[2, 3] and 5", "[2., 3.] and 5.0", "pass"),
+    ("7", "7 is wrong", "review"),
+    ("7", "less than 7", "review"),
+    ("7", "< 7", "review"),
+    ("7", "sqrt(7)", "review"),
+    ("7", "7 * pi", "review"),
+    ("7", "7-9", "review"),
+    ("7", "--> **7** pies", "pass"),
+    ("7", "7-day mean", "pass"),
+    ("['ox', 'yak']", "['ox' 'yak']", "pass"),
+    ("['ox', 'yak']", "('ox', 'yak')", "pass"),
+    ("['ox', 'yak']", "array(['ox', 'yak'], dtype='<U3')", "pass"),
+    ("Index(['ox', 'yak'],\n      dtype='object')", "['ox', 'yak']", "pass"),
+    ("['ox', 'yak']", "['yak' 'ox']", "fail"),
+    ("['ox', 'yak']", "['ox yak']", "fail"),
+    ("['ox', 'yak']", "['ox', 'yak'] and emu", "fail"),
+    ("[True, False]", "[ True False]", "pass"),
+    ("{'a': 2, 'b': 1}", "Counter({'a': 2, 'b': 1})", "pass"),
+    ("{'a': 2, 'b': 1}", "Counter({'a': 3, 'b': 1})", "fail"),
+    ("Size(w=1, h=2)", "Size(h=2, w=1)", "review"),
+    ("Size(w=1, h=2)", "Size(h=1, w=2)", "fail"),
+    (RANGE, "low 1.5\nhigh 9.5", "review"),
+    (RANGE, "low 1.5\nchecking\nHigh 9.5", "review"),
+    (RANGE, "low 1.50\nHigh 4.50\nDone", "pass"),
+    (RANGE, "low 1.5", "pass"),
+    ("low: 1.5\nhigh: 4.5", "low: 1.5\nhigh: 9.5", "review"),
+    ("3 cats\n4 dogs", "3 cats\n5 dogs", "review"),
+    ("far 9 m\ntime 2.5 s", "far 9 m\ntime 3.5 s", "review"),
+    (RANGE + "\ntook 0.02 s", RANGE + "\ntook 0.05 s", "pass"),
+    ("low 1.5\n\nsteps 12", "low 1.5\n\nsteps 14", "pass"),
+    ("version 2.10", "version 2.1", "review"),
+    ("see section 2.1", "see section 2.10", "review"),
+    ("versions ['2.9', '2.10']", "versions ['2.9', '2.1']", "review"),
+    ("version 2.10", "version 2.11", "fail"),
+    ("version 2.10 costs 4.50", "version 2.10 costs 4.5", "pass"),
+    ("exercise 2.1 4.50", "exercise 2.1 4.5", "pass"),
+    ("cross section 2.10", "cross section 2.1", "pass"),
+    ("2.10", "2.1", "pass"),
     ("[1, 2] cm", "[1. 2.] cm", "pass"),
     ("[1, 2] True", "[1, 2] False", "review"),
     ("1,200\n7", "1,200\n7", "pass"),
@@ -101,6 +151,18 @@ def statuses(tmp_path_factory):
 @pytest.mark.parametrize("case", CASES, ids=repr)
 def test_every_part_counts(statuses, case):
     assert statuses[f"Q{CASES.index(case)}"] == case[2]
+
+
+def test_a_label_may_say_that_a_number_is_a_version_and_chance_may_decide_a_later_line(tmp_path):
+    rubric = """
+    run = Script("p.py")
+    labels = ("Version", "Price", "Best")
+    rubric = Rubric("Shop", *(Question(label, 1, label, printed(label, run)) for label in labels))
+    """
+    script = "import random\nprint('Version: 3.10\\nPrice: 3.10\\nBest: tea\\nsample', random.random())"
+    work = {"ada": {"p.py": script.replace("3.10", "3.1").replace("random.random()", "2.5")}}
+    graded = grade(tmp_path, work, assignment=course(tmp_path, rubric, {"p.py": script}))
+    assert graded.statuses("ada") == {"Version": "review", "Price": "pass", "Best": "pass"}
 
 
 parts = st.lists(

@@ -10,8 +10,9 @@ from grader.checks.check import Check, Evidence, at_least_one, worst_over_runs
 from grader.checks.crashes import unreached
 from grader.compare.doubts import Doubt
 from grader.compare.numbers import equal
+from grader.compare.printed_containers import as_plain_python
 from grader.compare.printed_values import MAX_TEXT, Value, values_in
-from grader.compare.text import compare_line, compare_tokens, largest_printed, skeleton, tokens_array
+from grader.compare.text import compare_line, compare_tokens, is_other_version, largest_printed, skeleton, tokens_array
 from grader.compare.tolerance import DEFAULT, Tolerance
 from grader.execution import Run
 from grader.finding import Comparison, Finding, Marked, quoted
@@ -20,8 +21,10 @@ from grader.observation import Stack
 from .answers import PrintedAnswers
 from .follow_through import follow_through, ignores_input
 from .formula import Formula
+from .later_lines import judge_later_lines
 from .lines import lines_of
 from .prompts import noting_prompt
+from .qualifiers import qualifier
 from .reading import Answer
 from .same_output import side_by_side
 
@@ -98,6 +101,9 @@ def _judge(evidence: Evidence, run: Run, label: str, tolerance: Tolerance, is_mo
         finding = _of_numbers(label, answer, wanted, wanted.value, tolerance)
     else:
         finding = _of_words(label, answer, wanted, tolerance)
+    # What the reference draws by chance, no student need match.
+    if finding.status == "pass" and not evidence.expected(run).used_random:
+        finding = judge_later_lines(label, answer, wanted, tolerance) or finding
     shown = finding.comparison or Comparison(Marked.of(answer.said or answer.text), Marked.of(wanted.said))
     stack = evidence.seen(run).printer_of(own.line_of_answer(answer))
     return finding.but(
@@ -170,6 +176,8 @@ def _of_numbers(label: str, answer: Answer, wanted: Answer, expected: Value, tol
             comparison=Comparison(Marked.of(answer.text), Marked.of(wanted.said)),
         )
     if difference is None:
+        if is_other_version(f"{label}: {answer.said}", f"{label}: {wanted.said}"):
+            return Doubt.VERSION.finding(f"{label}: you printed {quoted(answer.said)}; expected {quoted(wanted.said)}.")
         return _of_grouping(label, answer.value, expected) or _of_surroundings(label, answer, wanted, tolerance)
     shown = Comparison(_marked(answer, answer.value, difference.index), _marked(wanted, expected, difference.index))
     if _has_named_parts_in_other_order(answer, expected, tolerance):
@@ -196,8 +204,9 @@ def _of_surroundings(label: str, answer: Answer, wanted: Answer, tolerance: Tole
     if wanted.rest_of_line and compare_line(answer.rest_of_line, wanted.rest_of_line, tolerance):
         message = f"{label} begins as expected, but not all that should follow does, so a person will look."
         return Finding(None, message, comparison=shown)
-    if qualifier := answer.qualifier(beside=wanted):
-        message = f"{label} has the right value, but {quoted(qualifier)} may change it, so a person will look."
+    words, wanted_words = (qualifier(each.text, each.value) if each.value else "" for each in (answer, wanted))
+    if words and not wanted_words and words.lower() not in wanted.rest_of_line.lower():
+        message = f"{label} has the right value, but {quoted(words)} may change it, so a person will look."
         return Finding(None, message, advice="Print the answer alone.", comparison=shown)
     return Finding(1)
 
@@ -231,7 +240,7 @@ def _of_words(label: str, answer: Answer, wanted: Answer, tolerance: Tolerance) 
     beside = largest_printed(wanted.said)
     doubt = None
     for number, (own, line) in enumerate(itertools.zip_longest(own_lines, lines, fillvalue="")):
-        difference = compare_line(own, line, tolerance, beside)
+        difference = compare_line(as_plain_python(own), as_plain_python(line), tolerance, beside)
         if difference is None:
             continue
         said, expected = (quoted(own), quoted(line)) if len(lines) > 1 else (quoted(answer.said), quoted(wanted.said))

@@ -14,12 +14,6 @@ RELATION = re.compile(r"(?<![-<>=])[<>=!≤≥≠]+")
 _MIRROR = str.maketrans("<>≤≥", "><≥≤")
 _ASSIGNMENT = re.compile(r"(?<=\w) ?= ?(?=[-+.\d<>=])")
 _ZERO = re.compile(r"0(?:\.0*)? *")
-_DENIAL = re.compile(r"(?:^\s*[-−]|\b(?:not|minus|negative))\s+$", re.IGNORECASE)
-_MULTIPLIER = re.compile(r"k\b| ?(?i:thousand|million|billion)\b")
-_PER_CENT = re.compile(r" ?(?:%|per ?cent\b)")
-# Not in parentheses, which hold a shape or a remark.
-_MORE_NUMBERS = re.compile(r"(?!\()(?=.*[0-9])[\W0-9e]+")
-_LONGEST_DENIAL = 40
 _MOST_CANDIDATES = 20
 
 
@@ -59,21 +53,6 @@ class Answer:
     def rest_of_line(self) -> str:
         """What follows the answer on its last line."""
         return self.text[self.span[1] :].partition("\n")[0].strip(" \t,;.")
-
-    def qualifier(self, beside: "Answer") -> str:
-        """Return what makes a value mean another, as in `not 3`, `3k` or `[1, 2] + [3]`, unless `beside` has it too."""
-        if self.value is None:
-            return ""
-        if self.value.array.ndim:
-            is_continued = not beside.rest_of_line and _MORE_NUMBERS.fullmatch(self.rest_of_line)
-            return self.rest_of_line if is_continued else ""
-        start, end = self.span
-        found = _DENIAL.search(self.text, max(start - _LONGEST_DENIAL, 0), start) or _MULTIPLIER.match(self.text, end)
-        # A larger number may be a percentage that the reference prints without its sign.
-        if not found and 0 < abs(self.value.array) <= 1:
-            found = _PER_CENT.match(self.text, end)
-        words = found[0].strip() if found else ""
-        return "" if words.lower() in beside.rest_of_line.lower() else words
 
     def tokens(self, value: Value) -> Tokens:
         """Return the entries of one of its values as they are written, in the value's shape."""
