@@ -5,9 +5,12 @@ import re
 from .number_tokens import NUMBER
 
 _ITEM = re.compile(rf"""'[^'\n]*'|"[^"\n]*"|\b(?:True|False|None)\b|{NUMBER}""")
+PANDAS_ARRAY = r"<\w{1,20}Array>\s(\[[^\[\]]*+\])\s+Length: [0-9]+, dtype: [^\n]+"
+"""As `unique` gives for a column of text. It takes three lines or more."""
 # As numpy and pandas print them, or as a view of a dict.
 _WRAPPED = re.compile(
     r"(?:array|Index|dict_keys|dict_values)\((\[.*\])(?:,\s*(?:dtype|name)=[^,()]+){0,2}\)"
+    rf"|{PANDAS_ARRAY}"
     r"|(?:Counter\(|OrderedDict\(|defaultdict\(<class '\w+'>, )(\{.*\})\)"
 )
 

@@ -16,6 +16,7 @@ SCORES = "\nk=1: 0.5\nk=3: 0.7"
 REPORT = "\n     precision  recall\n\n  0   0.5  0.4\n  1   0.7  0.8\n\n accuracy   0.6"
 COUNTS = "kind\nwren     3\nfinch    2\nName: count, dtype: int64"
 RANGE = "low 1.5\nhigh 4.5"
+UNIQUE = "<StringArray>\n['ox',\n 'yak']\nLength: 2, dtype: str"
 CASES = [
     (FIT, "[1.0, 2.0], 0.5", "pass"),
     (FIT, "(array([1., 2.]), np.float64(0.5))", "pass"),
@@ -80,6 +81,9 @@ CASES = [
     ("['ox', 'yak']", "['yak' 'ox']", "fail"),
     ("['ox', 'yak']", "['ox yak']", "fail"),
     ("['ox', 'yak']", "['ox', 'yak'] and emu", "fail"),
+    (UNIQUE, UNIQUE.replace("yak", "emu"), "fail"),
+    (UNIQUE, "['ox', 'yak']", "pass"),
+    ("['ox', 'yak']", UNIQUE, "pass"),
     ("[True, False]", "[ True False]", "pass"),
     ("{'a': 2, 'b': 1}", "Counter({'a': 2, 'b': 1})", "pass"),
     ("{'a': 2, 'b': 1}", "Counter({'a': 3, 'b': 1})", "fail"),

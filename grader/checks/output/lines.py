@@ -3,9 +3,10 @@
 import itertools
 import re
 
+from grader.compare.printed_containers import PANDAS_ARRAY
 from grader.compare.printed_values import SERIES_FOOTER, Span, line_start
 
-_FILLED_LINE = re.compile(r"\S(?:[^\n]*\S)?")
+_FILLED_LINE = re.compile(rf"{PANDAS_ARRAY}|\S(?:[^\n]*\S)?")
 _COLUMN_GAP = re.compile(r"\S(?: {2}|\t)")
 _CAPTION = re.compile(r"[^\W\d][^:\n]{0,60}:(?:\s|$)")
 _RULE = re.compile(r"[-=_]{3}")
@@ -18,7 +19,7 @@ def first_line(text: str) -> Span:
 
 
 def line_spans(text: str) -> list[Span]:
-    """Return the lines that are not blank. A bracket that is wrapped over several lines makes them one."""
+    """Return the lines that are not blank. Those of a wrapped bracket, or of a pandas array, count as one."""
     spans: list[Span] = []
     wrapped: list[Span] = []
     open_brackets = 0
