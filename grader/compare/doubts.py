@@ -23,6 +23,9 @@ class Doubt(StrEnum):
     NOTATION = "notation"
     DRAWING = "drawing"
     VERSION = "version"
+    FIELD_ORDER = "field order"
+    DISTINCT_ORDER = "order of distinct values"
+    UNROUNDED = "unrounded"
 
     def finding(self, message: str) -> Finding:
         """Return the finding that asks a person. `message` says what was seen and what was wanted."""
@@ -57,6 +60,21 @@ _WORDING = {
         "the difference may be the rounding error of `float32`",
         "a printed number differs as one in `float32` would. Give `tolerance=Tolerance(relative=1e-4)` if that is "
         "near enough, or `Tolerance(relative=1e-6)` if not",
+    ),
+    Doubt.UNROUNDED: (
+        "the answer is right once it is rounded, which the task may ask for",
+        "the solution's answer seems rounded and the student's is not. Give `tolerance=Tolerance(absolute=0)` if "
+        "rounding counts. If not, take it out of the solution, or give `Tolerance(absolute=0.0051)` for two decimals",
+    ),
+    Doubt.FIELD_ORDER: (
+        "the fields are right but stand in another order",
+        "only the order of a named tuple's fields differs. Give `any_order=True` if it is free, or `any_order=False` "
+        "if it counts",
+    ),
+    Doubt.DISTINCT_ORDER: (
+        "only the order of the values differs",
+        "only the order of a column's distinct values differs. Give `any_order=True` if it is free, or "
+        "`any_order=False` if it counts",
     ),
     Doubt.ROW_ORDER: (
         "only the order of the rows differs",

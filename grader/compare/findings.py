@@ -8,7 +8,7 @@ from grader.finding import Comparison, Finding, Marked
 from grader.sandbox import codec
 
 from .formatting import brief, marked
-from .mismatch import Mismatch
+from .mismatch import Field, Mismatch
 from .table_excerpts import as_text
 
 # A right answer can be this many times as large as the reference's: a list of floats for an array of bytes, say.
@@ -22,7 +22,7 @@ def is_identical(seen: Any, expected: Any) -> bool:
 
 def finding_for(mismatch: Mismatch, subject: str, seen: Any, expected: Any, command: str) -> Finding:
     """Return the finding for a difference. `subject` starts its message, as in "What `f(3)` returns"."""
-    path = "".join(f"[{brief(step, 30)}]" for step in mismatch.steps)
+    path = "".join(f".{step}" if isinstance(step, Field) else f"[{brief(step, 30)}]" for step in mismatch.steps)
     message = f"{subject}, at `{path}`{mismatch.message}" if path else subject + mismatch.message
     finding = mismatch.doubt.finding(message) if mismatch.doubt else Finding(0, message, gist=mismatch.gist)
     if mismatch.expected is not None:

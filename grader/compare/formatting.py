@@ -1,18 +1,18 @@
 """Write a plain value as Python would, at bounded length, with one part of it singled out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from grader.finding import Marked
-from grader.sandbox.codec import Drained, Listed, Other, Table
+from grader.sandbox.codec import Drained, Listed, Named, Other, Table
 
 from . import times
 from .kinds import Kind, as_list, kind_of
-from .mismatch import Steps
+from .mismatch import Field, Steps
 
 _ITEMS_BEFORE_MARK = 12
 _EDGE = "\0"  # It stands on both sides of the marked part. No repr holds one.
@@ -20,6 +20,7 @@ _LONGEST_NUMBER = 10**1000
 _TYPE_NAMES = {
     Drained: "an iterator or view",
     Listed: "a range or deque",
+    Named: "a named tuple",
     np.ndarray: "an array",
     int: "an int",
     np.datetime64: "a date",
@@ -109,6 +110,8 @@ def _entry(number: Any) -> str:
 def _bracketed(container: Any, parts: str) -> str:
     if isinstance(container, list):
         return f"[{parts}]"
+    if isinstance(container, Named):
+        return f"{container.type_name[:60]}({parts})"
     if isinstance(container, tuple):
         return f"({parts},)" if len(container) == 1 else f"({parts})"
     return f"{{{parts}}}" if container or isinstance(container, dict) else "set()"
@@ -126,7 +129,10 @@ def _parts(container: Any, steps: Steps | None, room: int) -> Iterator[str]:
     """Write the items of a container: those around the marked one, or else the first."""
     is_dict = isinstance(container, dict)
     items = sorted(container, key=brief) if isinstance(container, set | frozenset) else list(container)
-    keys = items if is_dict else range(len(items))
+    fields = container.fields if isinstance(container, Named) else ()
+    keys: Sequence[Any] = items if is_dict else range(len(items))
+    if steps and isinstance(steps[0], Field):
+        keys = fields
     at = next((number for number, key in enumerate(keys) if steps and _is_step(key, steps[0])), None)
     first = max(0, (at or 0) - _ITEMS_BEFORE_MARK)
     if first:
@@ -138,6 +144,8 @@ def _parts(container: Any, steps: Steps | None, room: int) -> Iterator[str]:
         item = container[items[number]] if is_dict else items[number]
         share = max(room // 2, 0)
         text = _text(item, steps[1:], share + 60) if steps and number == at else _text(item, None, share)
+        if fields:
+            text = f"{fields[number][:60]}={text}"
         yield f"{brief(items[number])}: {text}" if is_dict else text
         room -= len(text) + 2
 

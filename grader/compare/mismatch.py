@@ -9,7 +9,13 @@ from grader.finding import MarkedTable
 from .doubts import Doubt
 
 Steps = tuple[Any, ...]
-"""The positions and keys that lead to a part of a value."""
+"""The positions, keys and fields that lead to a part of a value."""
+
+
+class Field(str):
+    """A step to a field of a named tuple."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.sandbox.codec import Table, vector_of
+from grader.sandbox.codec import Named, Table, vector_of
 
 from .kinds import Kind, as_list, kind_of, number_array
 from .table_forms import as_plain, as_table
@@ -63,7 +63,14 @@ def _replaced(value: Any, path: _Path, part: Any) -> Any:
         return part
     copy = dict(value) if isinstance(value, dict) else list(value)
     copy[path[0]] = _replaced(value[path[0]], path[1:], part)
-    return type(value)(copy)
+    return _with_items(value, copy)
+
+
+def _with_items(container: Any, items: Any) -> Any:
+    """Return a container of the same type with other items."""
+    if isinstance(container, Named):
+        return Named(items, container.type_name, container.fields)
+    return type(container)(items)
 
 
 def _entries(seen: Any, expected: Any) -> tuple[NDArray[Any], NDArray[Any]] | None:
@@ -119,7 +126,7 @@ def _like(expected: Any, entries: NDArray[Any]) -> Any:
     if isinstance(expected, np.ndarray):
         entries = _narrowed(entries)
         return entries if entries.dtype != object else entries.tolist()
-    return type(expected)(as_list(entries))
+    return _with_items(expected, as_list(entries))
 
 
 def _narrowed(entries: NDArray[Any]) -> NDArray[Any]:

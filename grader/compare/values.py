@@ -10,15 +10,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.sandbox.codec import Drained, Table
+from grader.sandbox.codec import Drained, Named, Table
 
 from . import times
+from .distinct_values import InputColumns
+from .doubts import Doubt
 from .formatting import brief, code, counted, described
 from .kinds import Kind, as_list, kind_of, largest_float, number_array, sort_key
-from .mismatch import Mismatch, first_sure
+from .mismatch import Field, Mismatch, first_sure
 from .number_differences import compare, rounding_advice
 from .numbers import Context, judge
 from .pairing import Pairing, pair_up
+from .rounded_answers import rounded_decimals
 from .row_labels import Given
 from .table_forms import as_plain, as_table
 from .tables import TableComparer
@@ -26,6 +29,8 @@ from .tolerance import DEFAULT, DOUBLE, Tolerance
 from .up_to import REMARKS, UpTo, adapted
 
 _LENGTH = "the length is wrong"
+# The most that rounding moves a number, in units of its last place, with room for the error of floats.
+_HALF_A_UNIT = 0.501
 
 
 @dataclass(frozen=True)
@@ -56,17 +61,32 @@ class Standard:
 
         Two functions say more about the answer, and are called only if that decides. `given` returns the arguments
         and the files' bytes that it was computed from, which tell a table's labels from mere row numbers.
-        `other_answers` returns the reference's answers on other inputs, whose size tells whether a tiny one means 0.
+        `other_answers` returns the reference's answers on other inputs, which tell whether a tiny one means 0, and
+        whether the reference rounds.
         """
         with np.errstate(all="ignore"):
-            comparer = _Comparer(self, expected, given, other_answers)
-            mismatch = comparer.whole(seen, expected)
-            if not mismatch or not self.up_to:
+            mismatch = self._first_mismatch(seen, expected, given, other_answers)
+            is_stated = self.tolerance.absolute is not None or self.tolerance.relative is not None
+            if mismatch is None or mismatch.doubt or is_stated:
                 return mismatch
-            nearest = adapted(expected, seen, self.up_to, any_order=bool(self.any_order))
-            if nearest is expected:
+            decimals = rounded_decimals(itertools.chain([expected], other_answers()))
+            if decimals is None:
                 return mismatch
-            mismatch = comparer.whole(seen, nearest)
+            unrounded = replace(self, tolerance=replace(self.tolerance, absolute=_HALF_A_UNIT * 10.0**-decimals))
+            remaining = unrounded._first_mismatch(seen, expected, given, other_answers)
+        return mismatch if remaining and not remaining.doubt else replace(mismatch, doubt=Doubt.UNROUNDED)
+
+    def _first_mismatch(
+        self, seen: Any, expected: Any, given: Callable[[], Iterable[Any]], others: Callable[[], Iterable[Any]]
+    ) -> Mismatch | None:
+        comparer = _Comparer(self, expected, given, others)
+        mismatch = comparer.whole(seen, expected)
+        if not mismatch or not self.up_to:
+            return mismatch
+        nearest = adapted(expected, seen, self.up_to, any_order=bool(self.any_order))
+        if nearest is expected:
+            return mismatch
+        mismatch = comparer.whole(seen, nearest)
         return mismatch and replace(mismatch, message=f"{mismatch.message} {REMARKS[self.up_to]}", expected=nearest)
 
 
@@ -78,6 +98,7 @@ class _Comparer:
     ) -> None:
         self.tolerance, self.any_order, self.same_types = standard.tolerance, standard.any_order, standard.same_types
         self._answer, self._given, self._other_answers = answer, given, others
+        self._columns = InputColumns(given)
 
     @cached_property
     def context(self) -> Context:
@@ -105,6 +126,30 @@ class _Comparer:
             return TableComparer(self, from_dict=isinstance(seen, dict)).mismatch(table, expected)
         if isinstance(seen, Table):
             seen = as_plain(seen, expected)
+        if isinstance(seen, Named) and isinstance(expected, Named) and _have_moved_fields(seen, expected):
+            return self._of_moved_fields(seen, expected)
+        mismatch = self._of_contents(seen, expected, any_order)
+        if mismatch and self.any_order is not False and self._columns.explain_order(seen, expected):
+            return self._of_order(mismatch, Doubt.DISTINCT_ORDER)
+        return mismatch
+
+    def _of_order(self, mismatch: Mismatch, doubt: Doubt) -> Mismatch | None:
+        """Judge a difference in an order that counts only if the rubric says so."""
+        if self.any_order is None:
+            return replace(mismatch, doubt=doubt)
+        return None if self.any_order else mismatch
+
+    def _of_moved_fields(self, seen: Named, expected: Named) -> Mismatch | None:
+        """Compare two named tuples field by field. Fields whose names only one has are paired in order."""
+        own = dict(zip(seen.fields, seen, strict=True))
+        renamed = (item for field, item in own.items() if field not in expected.fields)
+        items = [own[field] if field in own else next(renamed) for field in expected.fields]
+        in_items = map(self._within, map(Field, expected.fields), items, expected)
+        message = f": the fields are in another order. Expected {code(list(expected.fields))}."
+        in_order = self._of_order(Mismatch(message, "the order is wrong"), Doubt.FIELD_ORDER)
+        return first_sure(itertools.chain(in_items, [in_order]))
+
+    def _of_contents(self, seen: Any, expected: Any, any_order: bool) -> Mismatch | None:
         arrays = _as_arrays(seen, expected)
         if arrays and not (any_order and arrays[1].size > 1):
             return self._of_arrays(*arrays)
@@ -210,8 +255,18 @@ def _plain(value: Any) -> Any:
     return math.nan if times.is_not_a_time(value) else value
 
 
+def _have_moved_fields(seen: Named, expected: Named) -> bool:
+    """Tell whether two named tuples of one length have a field of the same name in different places."""
+    if len(seen) != len(expected):
+        return False
+    wanted = set(expected.fields)
+    return any(own != other and own in wanted for own, other in zip(seen.fields, expected.fields, strict=True))
+
+
 def _type_of(value: Any) -> type:
-    """Return the type that `same_types` asks for, to which every float is one."""
+    """Return the type that `same_types` asks for, to which every float is one, and a named tuple is a tuple."""
+    if isinstance(value, Named):
+        return tuple
     return float if isinstance(value, np.floating) else type(value)
 
 

@@ -43,6 +43,10 @@ PLAIN = [
     pd.Timedelta("1 day 3 ns"),
     pd.Period("2021Q3"),
     pd.Interval(0, 2.5),
+    np.dtype("float32"),
+    pd.Int64Dtype(),
+    pd.CategoricalDtype(["lo", "hi"], ordered=True),
+    pd.DatetimeTZDtype(tz="UTC"),
     pd.NA,
     pd.NaT,
 ]

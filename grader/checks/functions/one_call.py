@@ -43,8 +43,10 @@ class Call:
 
     def mismatch(self, standard: Standard, seen: Any, expected: Any) -> Mismatch | None:
         """Compare two values that came of this call."""
-        answers = (each.result for each in self.reference)
-        return standard.mismatch(seen, expected, given=self._given, other_answers=lambda: answers)
+        return standard.mismatch(seen, expected, given=self._given, other_answers=self._answers)
+
+    def _answers(self) -> Iterator[Any]:
+        return (each.result for each in self.reference)
 
     def _given(self) -> Iterator[Any]:
         yield from decoded(self.run.cases[self.number])

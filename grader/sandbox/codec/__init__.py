@@ -6,10 +6,10 @@ of its type writes and reads. To add a type, write an `Adapter` and give it a ro
 
 from typing import Any
 
-from . import arrays, containers, scalars, tables, tensors, times
+from . import arrays, containers, dtypes, scalars, tables, tensors, times
 from .adapter import MAX_BYTES, MAX_ITEMS, Decoder, Encoder, LimitReached, Registry
 from .arrays import vector_of
-from .stand_ins import Drained, FineDatetime, Listed, Other, Table, TooLarge
+from .stand_ins import Drained, FineDatetime, Listed, Named, Other, Table, TooLarge
 
 __all__ = [
     "LIMIT",
@@ -17,6 +17,7 @@ __all__ = [
     "Drained",
     "FineDatetime",
     "Listed",
+    "Named",
     "Other",
     "Room",
     "Table",
@@ -66,6 +67,7 @@ ADAPTERS = Registry(
     tables.CATEGORICAL,
     tables.DATETIMES,
     tables.EXTENSION,
+    dtypes.DTYPE,
     containers.COUNTER,
     containers.ORDERED_DICT,
     containers.DEFAULT_DICT,

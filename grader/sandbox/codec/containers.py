@@ -1,4 +1,4 @@
-"""Adapters for Python's containers. To the grader every mapping is a dict, and a named tuple is a tuple."""
+"""Adapters for Python's containers. To the grader every mapping is a dict."""
 
 import collections
 from collections.abc import Iterator, Mapping, MappingView
@@ -6,7 +6,7 @@ from typing import Any
 
 from .adapter import MAX_ITEMS, Adapter, Decoder, Encoder, LimitReached
 from .scalars import encode_other
-from .stand_ins import Drained, Listed
+from .stand_ins import Drained, Listed, Named
 
 _MOST_WITH_ONE_HASH = 300
 _FACTORIES = {kind.__name__: kind for kind in (int, float, str, bool, list, set, dict)}
@@ -62,7 +62,9 @@ def _decode_tuple(content: Any, decoder: Decoder) -> Any:
         return tuple(decoder.each(content))
     items = decoder.each(content["items"])
     if not decoder.native:
-        return tuple(items)
+        name, fields = str(content["type"]), tuple(map(str, content["fields"]))
+        has_names = len(set(fields)) == len(fields) == len(items) and all(map(str.isidentifier, (name, *fields)))
+        return Named(items, name, fields) if has_names else tuple(items)
     kind: Any = collections.namedtuple(content["type"], content["fields"], rename=True)  # type: ignore[misc]
     return kind(*items)
 

@@ -1,5 +1,6 @@
 """What the grader gets in place of values whose own types it does not rebuild."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -28,6 +29,18 @@ class Drained(list[Any]):
 
 class Listed(list[Any]):
     """The items of a range or a deque."""
+
+
+class Named(tuple[Any, ...]):
+    """The items of a named tuple."""
+
+    type_name: str
+    fields: tuple[str, ...]
+
+    def __new__(cls, items: Iterable[Any], type_name: str = "", fields: tuple[str, ...] = ()) -> "Named":
+        named = super().__new__(cls, items)
+        named.type_name, named.fields = type_name, fields
+        return named
 
 
 class FineDatetime(datetime):
