@@ -36,10 +36,16 @@ class Series(Plain, frozen=True):
     """A detail: where a line that is drawn as steps changes its level, as the `where` of `plt.step` says it."""
     colours: tuple[int, ...] = ()
     """A detail: the colour of each point as 0xRRGGBB, or one colour for all."""
+    amounts: tuple[float | None, ...] = ()
+    """A detail: the value from which each point's colour was chosen, if that is known and there are at most 1,000."""
+    endless: bool = False
+    """It is a slanted guide without ends, as `axline` draws. Its two points lie at the limits of the x axis."""
 
     def __post_init__(self) -> None:
         if len(self.x) != len(self.y) or any(index >= len(self.x) for index in self.marked):
             raise ValueError("the coordinates do not pair up")
+        if len(self.amounts) not in (0, len(self.x)):
+            raise ValueError("the amounts are not those of the points")
 
 
 class Axis(Plain, frozen=True):
@@ -86,10 +92,17 @@ class Grid(Plain, frozen=True):
     """The share of the colour scale that its values cover."""
     sample: tuple[float | None, ...] = ()
     """If `values` are means, some single cells from all over it, each with its colour channels."""
+    projections: tuple[float | None, ...] = ()
+    """If `values` are means, sums over its tiles with a signed weight for each cell. They change if cells move."""
+    flipped_sample: tuple[float | None, ...] = ()
+    """For a mesh, whose vertical axis may run either way: the `sample` that it would have upside down."""
+    flipped_projections: tuple[float | None, ...] = ()
 
     def __post_init__(self) -> None:
-        if not self.values or len(self.values) != math.prod(self.shape) or len(self.sample) % self.shape[2]:
+        if not self.values or len(self.values) != math.prod(self.shape):
             raise ValueError("the values do not fill the grid")
+        if len(self.sample) % self.shape[2] or len(self.flipped_sample) % self.shape[2]:
+            raise ValueError("a sampled cell lacks a colour channel")
 
 
 class Box(Plain, frozen=True):

@@ -79,7 +79,11 @@ def _plain(text: str) -> str:
 def _draw_series(target: Any, series: Series, colour: str) -> None:
     x, y = np.array(series.x, float), np.array(series.y, float)
     style = {"color": colour, "label": _plain(series.label)}
-    if series.kind == "guide" and len(x) == 2:  # Its other coordinate runs from 0 to 1 across the axes.
+    if series.endless and len(x) == 2:  # Its points may lie far above or below the data, and must not set the limits.
+        from matplotlib.lines import Line2D
+
+        target.add_artist(Line2D(x, y, color=colour, label=style["label"]))
+    elif series.kind == "guide" and len(x) == 2:  # Its other coordinate runs from 0 to 1 across the axes.
         if x[0] == x[1]:
             target.axvline(x[0], **style)
         else:

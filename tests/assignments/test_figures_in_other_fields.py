@@ -88,7 +88,7 @@ SPRING = Small(
             "fit=fail", ("errorbar(load, length, error", "errorbar(load[1:], length[1:], error[1:]")
         ),
         "one-label": gets("fit=partial", ("plt.ylabel('Length (cm)')", ""), says="y axis has no label"),
-        "endless-line": gets("fit=review", ("plt.plot(load, a * load + b)", "plt.axline((0, b), slope=a)")),
+        "endless-line": right(("plt.plot(load, a * load + b)", "plt.axline((0, b), slope=a)")),
     },
 )
 

@@ -27,6 +27,11 @@ x = np.linspace(0, 6, 61); n = np.arange(1, 31); M = rng.integers(0, 9, (4, 4));
 hours = pd.date_range("2024-03-01", periods=30, freq="h"); months = pd.date_range("2023-01", periods=30, freq="MS")
 PHOTO = rng.random((400, 400)); PIXELATED = np.kron(PHOTO.reshape(200, 2, 200, 2).mean((1, 3)), np.ones((2, 2)))
 LEVELS = (250 * np.kron(rng.random((50, 50)), np.ones((8, 8))) + 4 * PHOTO).astype('uint8')
+p, q, r, s = rng.uniform(1, 90, (4, 8))
+WAVES = .5 + .4 * np.sin(np.arange(301) / 9)[:, None, None] * np.cos(np.arange(450)[:, None] / [7, 11, 13])
+STARS = np.zeros((500, 500)); STARS[rng.integers(0, 500, 40), rng.integers(0, 500, 40)] = rng.random(40)
+def swapped(image): image = image.copy(); image[8:12, 8:12] = image[8:12, 8:12][::-1].copy(); return image
+def blurred(image): return np.r_[image[:1], (image[:-2] + image[1:-1] + image[2:]) / 3, image[-1:]]
 drawn = {}
 for code in json.load(sys.stdin):
     exec(code)
@@ -121,6 +126,7 @@ PAIRS = {
         "plt.scatter(a, b, c=a * b, cmap='jet_r')": "pass",
         "sns.scatterplot(x=a[::-1], y=b[::-1], hue=(a * b)[::-1])": "pass",
         "plt.scatter(a, b, c=a * b, norm='log', cmap='coolwarm', alpha=.5)": "pass",
+        "plt.scatter(a, b, c=a * b + 3 * PHOTO[0, :200])": "review",
         "plt.scatter(a, b, c=np.sort(a * b))": "review",
         "plt.scatter(a, b, c=b)": "review",
         "plt.scatter(a, b)": "review",
@@ -130,6 +136,61 @@ PAIRS = {
         "plt.scatter(a[:25], b[:25], c=b[25:50])": "review",
     },
     "plt.scatter(a, b, c=b)": {"plt.scatter(a, b)": "pass"},
+    "plt.scatter(p, q, c=r)": {
+        "plt.scatter(p, q, c=r.round(1) / 1000, cmap='jet_r')": "pass",
+        "plt.scatter(p, q, c=r, cmap='tab10')": "pass",
+        "plt.scatter(p, q, c=np.log(r))": "pass",
+        "plt.scatter(p, q, color=plt.cm.coolwarm(r / 90))": "pass",
+        "[plt.scatter(*each[:2], c=each[2], vmin=0, vmax=90, cmap='Reds') for each in zip(p, q, r)]": "pass",
+        "sns.scatterplot(x=p[::-1], y=q[::-1], hue=r[::-1])": "pass",
+        "sns.relplot(x=p, y=q, hue=r, palette='flare')": "pass",
+        "pd.DataFrame({'p': p, 'q': q, 'r': r}).plot.scatter('p', 'q', c='r')": "pass",
+        "plt.scatter(p, q, c=s)": "review",
+        "plt.scatter(p, q, c=r.argsort().argsort())": "review",
+        "plt.scatter(p, q, c=r, vmin=100, vmax=200)": "review",
+        "plt.scatter(p, q, color=plt.cm.coolwarm(s / 90))": "review",
+        "[plt.scatter(*each) for each in zip(p, q)]": "review",
+        "sns.scatterplot(x=p, y=q, hue=s)": "review",
+    },
+    "sns.scatterplot(x=p, y=q, hue=r)": {"plt.scatter(p, q, c=r)": "pass", "plt.scatter(p, q, c=s)": "review"},
+    "plt.scatter(p, q, color=plt.cm.plasma(r / 90))": {
+        "plt.scatter(p, q, c=r)": "pass",
+        "plt.scatter(p, q, c=s)": "review",
+    },
+    "plt.scatter(p, q, c=q)": {"plt.scatter(p, q)": "pass"},
+    "sns.scatterplot(x=p, y=q, hue=list('abcdefgh'))": {"plt.scatter(p, q, c=s)": "pass"},
+    "plt.scatter(p, q, c=range(8), cmap='tab10')": {"plt.scatter(p, q, c=s)": "pass"},
+    "plt.scatter(p, q, c=[0, 0, 1, 1, 1, 2, 2, 3])": {"plt.scatter(p, q, c=[2, 2, 0, 0, 0, 3, 3, 1])": "pass"},
+    "plt.scatter(a, b); plt.plot(a, 2 * a - 3)": {
+        "plt.scatter(a, b); plt.axline((0, -3), slope=2)": "pass",
+        "plt.scatter(a, b); plt.axline((5, 7), (4, 5)); plt.gca().invert_xaxis()": "pass",
+        "plt.scatter(a, b); plt.axline((0, -3), slope=2.02)": "fail",
+        "plt.scatter(a, b); plt.axline((0, -3), slope=2, color='w')": "fail",
+        "plt.scatter(a, b); plt.axline((0, 0), slope=1)": "fail",
+    },
+    "plt.scatter(a, b); plt.axline((5, 7), slope=-30)": {
+        "plt.scatter(a, b); plt.axline((4, 37), (5, 7))": "pass",
+        "plt.scatter(a, b); plt.plot(5 - (b[:6] * 9 - 70) / 30, b[:6] * 9 - 63)": "pass",
+        "plt.scatter(a, b); t = np.array([b.min(), b.max()]); plt.plot(5 - (t - 7) / 30, t)": "pass",
+        "plt.scatter(a, b); plt.plot(x, 157 - 30 * x); plt.ylim(b.min() - 1, b.max() + 1)": "pass",
+        "plt.scatter(a, b); plt.plot([5, 5.1], [7, 4])": "review",
+        "plt.scatter(a, b); plt.plot(x, 150 - 30 * x)": "fail",
+        "plt.scatter(a, b); plt.axvline(5)": "fail",
+        "plt.scatter(a, b)": "fail",
+    },
+    "plt.scatter(a, b); plt.axline((1, 1), slope=1); plt.axline((0, 3), slope=0)": {"plt.scatter(a, b)": "pass"},
+    "plt.scatter(a, b); plt.plot([2, 9], [2, 9], label='ideal'); plt.axvline(5, label='mean')": {
+        "plt.scatter(a, b); plt.axline((0, 0), slope=1); plt.axline((5, 0), (5, 1))": "pass",
+        "plt.scatter(a, b); plt.axline((0, 0), slope=1); plt.axline((6, 0), (6, 1))": "fail",
+    },
+    "plt.plot(x, 2 * x)": {
+        "plt.axline((0, 0), slope=2); plt.axis([0, 6, 0, 12])": "pass",
+        "plt.axline((0, 0), slope=2); plt.axis([0, 6, 20, 30])": "fail",
+    },
+    "plt.loglog(n, n ** 2.1, 'o'); plt.plot(n, 3 * n ** 2)": {
+        "plt.loglog(n, n ** 2.1, 'o'); plt.axline((1, 3), (10, 300))": "pass",
+        "plt.loglog(n, n ** 2.1, 'o'); plt.axline((1, 3), (10, 30))": "fail",
+    },
     "plt.plot(n, 1.7e9 + 60.5 * n)": {
         "plt.bar(n, 60.5 * n + 1.7e9)": "pass",
         "plt.plot(n, 1.7e9 + 30.25 * n + 1 / 3)": "review",
@@ -238,6 +299,28 @@ PAIRS = {
         "plt.imshow((255 * PIXELATED).round().astype(int))": "pass",
         "plt.imshow(PIXELATED[::-1], origin='lower')": "pass",
         "plt.imshow(PHOTO)": "review",
+    },
+    "plt.imshow(PHOTO)": {
+        "plt.imshow(PHOTO.astype('float32'))": "pass",
+        "plt.imshow(PHOTO.round(3))": "pass",
+        "plt.imshow((255 * PHOTO).astype('uint8'))": "pass",
+        "plt.pcolormesh(PHOTO)": "pass",
+        "plt.imshow(swapped(PHOTO))": "review",
+        "plt.imshow((255 * swapped(PHOTO)).round())": "review",
+        "plt.pcolormesh(swapped(PHOTO))": "review",
+    },
+    "plt.pcolormesh(1e6 + 900 * PHOTO)": {
+        "sns.heatmap(1e6 + 900 * PHOTO.astype('float32'))": "pass",
+        "plt.imshow(1e6 + 900 * swapped(PHOTO))": "review",
+    },
+    "plt.imshow(WAVES)": {
+        "plt.imshow((255 * WAVES).round().astype('uint8'))": "pass",
+        "plt.imshow((255 * WAVES).astype('uint8'))": "pass",
+        "plt.imshow(blurred(WAVES))": "review",
+    },
+    "plt.imshow(STARS)": {
+        "plt.imshow(STARS.astype('float32'))": "pass",
+        "plt.imshow(STARS.reshape(100, 5, 500)[:, ::-1].reshape(500, 500))": "review",
     },
     "plt.imshow(LEVELS)": {
         "plt.imshow(LEVELS / 255)": "pass",

@@ -1,6 +1,8 @@
 """Compare what the colours of a scatter show: groups, such as clusters, or an amount. The palette is free."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from grader.compare.numbers import Array
 from grader.finding import Finding
 from grader.observation import Axes
 
+from .colour_scales import are_from_palette, channels, follows, is_in_same_order, is_same_amount, places_on_scales
 from .drawings import Drawing, coordinates, drawings_in, index_in, joined
 from .match import undecided
 
@@ -16,8 +19,19 @@ _MOST_GROUPS = 20
 # Smaller series are marks, such as an optimum, or were drawn point by point in whichever colour came next.
 _SMALLEST_SERIES = 3
 _MOST_COMPARED_POINTS = 300
-# Neighbours on a scale differ by under this share of what any two points do.
-_NEIGHBOURLY = 0.2
+
+
+class _Dot(NamedTuple):
+    """How one point is shown."""
+
+    colour: int
+    amount: float | None
+    """The value from which its colour was chosen, if that is on record."""
+    drawing: Drawing
+
+
+_Dots = Mapping[int, _Dot]
+"""How each of the reference's points is shown, by its index."""
 
 
 def colour_doubt(wanted: Sequence[Drawing], panels: Sequence[Axes]) -> Finding | None:
@@ -31,20 +45,19 @@ def colour_doubt(wanted: Sequence[Drawing], panels: Sequence[Axes]) -> Finding |
     # Beside a scatter of several colours, one of a single colour is no further group: it marks the centres, say.
     scatters = [each for each in scatters if len(set(each.series.colours)) > 1] or scatters
     points = joined(scatters, "points")
-    # Which of two points at one place lies on top is chance, so those are left out.
-    groups = {index: colours[0] for index, colours in _colours_at(points, scatters).items() if len(colours) == 1}
+    right = _lone_dots(points, scatters)
+    colours = _colours(right.values())
     own = [each for axes in panels for each in drawings_in(axes) if each.series.marked]
-    if len(set(groups.values())) < 2 or not all(map(_has_colours, own)):
+    if len(set(colours)) < 2 or not all(map(_has_colours, own)):
         return None
-    by_panel, by_series = _groupings(points, own)
-    count = len(set(groups.values()))
+    by_panel = [dict(_dots(points, [each for each in own if each.axes is axes])) for axes in panels]
+    is_scale = _is_scale(list(right.values()))
     # Where most points have a colour of their own, any other scale would make the same groups.
-    may_be_groups = count <= max(_MOST_GROUPS, len(groups) / 2)
-    if may_be_groups and any(_are_same_groups(each, groups) for each in (*by_panel, by_series)):
+    if not (is_scale and _are_mostly_unique(colours)) and _shows_same_groups(by_panel, right):
         return None
-    if count <= _MOST_GROUPS:
+    if not is_scale:
         return undecided("The colours of the points do not part them into the same groups as the solution's do.")
-    if _shows_same_amount(by_panel, groups, points):
+    if _shows_same_amount(by_panel, right, points):
         return None
     return undecided("The colours of the points do not show the same amount as the solution's do.")
 
@@ -54,53 +67,93 @@ def _has_colours(drawing: Drawing) -> bool:
     return len(drawing.series.colours) in (1, len(drawing.series.x))
 
 
-def _colours_at(points: Drawing, drawings: Sequence[Drawing]) -> dict[int, list[int]]:
-    """Return, by the index of each of `points`, the colours in which the drawings show it. The last lies on top."""
-    found: dict[int, list[int]] = {}
+def _dots(points: Drawing, drawings: Sequence[Drawing]) -> Iterator[tuple[int, _Dot]]:
+    """Yield the index of each of `points` that the drawings show, and how they do. The last lies on top."""
     for drawing in drawings:
         x, y = coordinates(drawing.series)
-        colours = np.broadcast_to(drawing.series.colours, x.shape)
-        for index, colour in zip(index_in(points, x, y).tolist(), colours.tolist(), strict=True):
+        colours = np.broadcast_to(drawing.series.colours, x.shape).tolist()
+        amounts = drawing.series.amounts or [None] * len(x)
+        for index, colour, amount in zip(index_in(points, x, y).tolist(), colours, amounts, strict=True):
             if index >= 0:
-                found.setdefault(index, []).append(colour)
-    return found
+                yield index, _Dot(colour, amount, drawing)
 
 
-def _groupings(points: Drawing, drawings: Sequence[Drawing]) -> tuple[list[dict[int, int]], Mapping[int, Hashable]]:
-    """Return the ways to read groups: by the colours of each panel, and by series, as markers or panels part them."""
-    by_panel: dict[int, dict[int, int]] = {}
-    by_series: dict[int, tuple[int, int]] = {}
-    for number, drawing in enumerate(drawings):
-        for index, colours in _colours_at(points, [drawing]).items():
-            by_panel.setdefault(id(drawing.axes), {})[index] = colours[-1]
-            by_series[index] = number, colours[-1]
-    return list(by_panel.values()), by_series
+def _lone_dots(points: Drawing, drawings: Sequence[Drawing]) -> _Dots:
+    """Leave out the points that share a place, since it is chance which of them lies on top."""
+    dots = list(_dots(points, drawings))
+    counts = Counter(index for index, _ in dots)
+    return {index: dot for index, dot in dots if counts[index] == 1}
 
 
-def _are_same_groups(own: Mapping[int, Hashable], wanted: Mapping[int, int]) -> bool:
-    pairs = {(own.get(index), colour) for index, colour in wanted.items()}
+def _colours(dots: Iterable[_Dot]) -> list[int]:
+    return [dot.colour for dot in dots]
+
+
+def _are_mostly_unique(values: Sequence[Hashable]) -> bool:
+    return 2 * list(Counter(values).values()).count(1) > len(values)
+
+
+def _is_scale(dots: Sequence[_Dot]) -> bool:
+    """Tell whether the colours show an amount: they are many, or most points have their own place on a scale."""
+    colours = _colours(dots)
+    if len(set(colours)) > _MOST_GROUPS:
+        return True
+    amounts = _recorded_amounts(dots)
+    if amounts is None:
+        return _are_mostly_unique(colours) and bool(places_on_scales(colours))
+    return _are_mostly_unique(amounts.tolist()) and not are_from_palette(colours)
+
+
+def _recorded_amounts(dots: Sequence[_Dot]) -> Array | None:
+    """Return the amounts, if all are on record and of one scatter. Each further scatter has a scale of its own."""
+    if any(dot.amount is None or dot.drawing is not dots[0].drawing for dot in dots):
+        return None
+    return np.array([dot.amount for dot in dots], dtype=float)
+
+
+def _possible_amounts(dots: Sequence[_Dot]) -> list[Array]:
+    """Return the amounts that are on record, or else each that the colours may stand for."""
+    amounts = _recorded_amounts(dots)
+    return places_on_scales(_colours(dots)) if amounts is None else [amounts]
+
+
+def _shows_same_groups(panels: Sequence[_Dots], wanted: _Dots) -> bool:
+    """Tell whether the groups are told apart by the colours of a panel, or by series, as markers or panels do it."""
+    by_colour = [{index: dot.colour for index, dot in dots.items()} for dots in panels]
+    by_series = {index: (dot.drawing, dot.colour) for dots in panels for index, dot in dots.items()}
+    return _are_same_groups(by_series, wanted) or any(_are_same_groups(each, wanted) for each in by_colour)
+
+
+def _are_same_groups(own: Mapping[int, Hashable], wanted: _Dots) -> bool:
+    pairs = {(own.get(index), dot.colour) for index, dot in wanted.items()}
     own_groups = {group for group, _ in pairs}
-    return None not in own_groups and len(pairs) == len(own_groups) == len(set(wanted.values()))
+    return None not in own_groups and len(pairs) == len(own_groups) == len(set(_colours(wanted.values())))
 
 
-def _shows_same_amount(panels: Sequence[Mapping[int, int]], wanted: Mapping[int, int], points: Drawing) -> bool:
+def _shows_same_amount(panels: Sequence[_Dots], wanted: _Dots, points: Drawing) -> bool:
     """Tell whether a panel's colours follow the reference's scale. One that only repeats x or y is not asked for."""
     indices = list(wanted)[:: 1 + len(wanted) // _MOST_COMPARED_POINTS]
-    scale = _channels([wanted[index] for index in indices])
-    if any(_follows(scale, along[indices, None]) for along in (points.x, points.y)):
+    right = [wanted[index] for index in indices]
+    are_many = len(set(_colours(wanted.values()))) > _MOST_GROUPS
+    if any(_repeats(right, along[indices], are_many) for along in (points.x, points.y)):
         return True
-    shown = [own for own in panels if all(index in own for index in indices)]
-    return any(_follows(_channels([own[index] for index in indices]), scale) for own in shown)
+    shown = [[own[index] for index in indices] for own in panels if all(index in own for index in indices)]
+    return any(_is_same_scale(own, right, are_many) for own in shown if len(set(_colours(own))) > 1)
 
 
-def _channels(colours: Sequence[int]) -> Array:
-    """Return a row of red, green and blue for each colour."""
-    return np.array([(colour >> 16, colour >> 8 & 255, colour & 255) for colour in colours], dtype=float)
+def _repeats(dots: Sequence[_Dot], along: Array, are_many: bool) -> bool:
+    """Tell whether the colours only repeat one coordinate of the points."""
+    if are_many:
+        return follows(channels(_colours(dots)), along[:, None])
+    return any(is_same_amount(amounts, along) for amounts in _possible_amounts(dots))
 
 
-def _follows(colours: Array, scale: Array) -> bool:
-    """Tell whether points that are neighbours on a scale have like colours. Each has a row for each point."""
-    on_scale, in_colour = (np.abs(each[:, None] - each).sum(axis=2) for each in (scale, colours))
-    np.fill_diagonal(on_scale, np.inf)
-    from_neighbour = in_colour[np.arange(len(colours)), on_scale.argmin(axis=1)]
-    return bool(from_neighbour.mean() < _NEIGHBOURLY * in_colour.mean())
+def _is_same_scale(own: Sequence[_Dot], right: Sequence[_Dot], are_many: bool) -> bool:
+    """Among many colours the order of the points tells an amount. A few may be in the same order by chance."""
+    if are_many:
+        own_amounts, right_amounts = _recorded_amounts(own), _recorded_amounts(right)
+        if own_amounts is not None and right_amounts is not None:
+            return is_in_same_order(own_amounts, right_amounts)
+        if follows(channels(_colours(own)), channels(_colours(right))):
+            return True
+    return any(is_same_amount(one, other) for one in _possible_amounts(own) for other in _possible_amounts(right))

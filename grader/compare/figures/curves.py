@@ -11,6 +11,7 @@ from grader.finding import Finding, quoted
 
 from . import positions
 from .drawings import Drawing, coordinates, is_guide, joined, lies_within
+from .endless_lines import compare_endless
 from .match import Match, Outcome, swapped_legend, undecided, wrong
 from .resampled import doubles_back, resampled
 from .staircases import is_same_staircase
@@ -53,6 +54,8 @@ def _compare(drawing: Drawing, wanted: Drawing, is_fit: bool) -> Match | Finding
     if wanted.level and drawing.level and (is_guide(wanted) or is_guide(drawing)):
         same = wanted.level[0] == drawing.level[0] and equal(drawing.level[1], wanted.level[1])
         return Match(drawing.axes) if same else None
+    if drawing.series.endless or wanted.series.endless:
+        return compare_endless(drawing, wanted)
     if "guide" in (drawing.kind, wanted.kind):
         return None
     if drawing.turned != wanted.turned and wanted.kind != "bars" and not wanted.names:
@@ -166,6 +169,8 @@ def _fault_in(
     if _is_covered(drawing, same_panel) and not _is_covered(wanted, beside):
         message = "The bars are drawn on top of one another, so that some are hidden."
         return wrong(message, advice="Stack them with `bottom=`, or put them side by side.", cause="covered")
+    if drawing.series.endless or wanted.series.endless:
+        return None
     if (difference := compare(drawing.y, wanted.y)) and difference.doubt == Doubt.WHOLE_UNITS:
         return undecided(f"The values agree to six digits, but are off by whole units{difference.message}")
     if not match.by_position:
@@ -184,7 +189,7 @@ def _fault_in(
 
 def _order_fault(drawing: Drawing, wanted: Drawing) -> Finding | None:
     if not doubles_back(wanted):
-        if doubles_back(drawing):
+        if doubles_back(drawing) and not wanted.series.endless:
             message = "The points are right, but the line joins them out of order."
             return wrong(message, advice="Plot them from left to right.", cause="out of order")
         return None

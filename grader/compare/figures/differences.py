@@ -12,7 +12,8 @@ from grader.observation import Axes
 from . import positions
 from .axis_labels import are_swapped
 from .curves import shows_same_data
-from .drawings import Drawing, drawings_in
+from .drawings import Drawing, drawings_in, is_guide
+from .endless_lines import heights, is_line
 from .match import only_one_is_polar, undecided, wrong
 from .resampled import is_sampled, is_straight
 
@@ -36,6 +37,11 @@ def explain_missing(wanted: Drawing, spare: Sequence[Drawing], panels: Sequence[
         return finding
     noun = _NOUNS.get(wanted.kind, "curve")
     name = f"the {noun} {quoted(wanted.legend)}" if wanted.legend and not alone else f"the {noun}"
+    if message := _gap_to_endless(wanted, spare, name):
+        return wrong(message)
+    if wanted.series.endless:
+        start, end = _spell_point(wanted, 0), _spell_point(wanted, -1)
+        return wrong(f"The figure lacks {name} through {start} and {end}.")
     comparable = [each for each in spare if (each.kind == "edge") == (wanted.kind == "edge") and each.kind != "guide"]
     if wanted.level and wanted.legend and not alone:
         return wrong(f"The figure lacks {name}, at {wanted.level[0]} = {wanted.level[1]:.6g}.")
@@ -72,8 +78,8 @@ def _other_form(wanted: Drawing, spare: Sequence[Drawing]) -> Finding | None:
             return _on_its_side(drawing, wanted)
         if drawing.axes.polar != wanted.axes.polar:
             return only_one_is_polar()
-        if drawing.kind == "guide" and not drawing.level and is_straight(wanted):
-            return undecided("The line may be the one that `axline` draws, which the grader cannot read.")
+        if drawing.kind == "guide" and not drawing.level and not drawing.series.endless and is_straight(wanted):
+            return undecided("A line is placed in a way that the grader cannot read, and may be the right one.")
         if same_count and _has_logarithms(drawing, wanted):
             return undecided("The figure shows the logarithms of the values, and not a logarithmic axis.")
     if wanted.kind == "bars" and _is_regrouped(wanted, spare):
@@ -131,6 +137,26 @@ def _widest_gap(drawing: Drawing, wanted: Drawing, name: str) -> str:
     own = np.interp(x, drawing.x, drawing.y)
     index = np.argmax(np.abs(own - right))
     return f"At x = {x[index]:.6g}, {name} is at {own[index]:.6g}; expected {right[index]:.6g}."
+
+
+def _gap_to_endless(wanted: Drawing, spare: Sequence[Drawing], name: str) -> str:
+    """Say where the likeliest of the student's lines strays most, if it or the wanted one is endless."""
+    lines = [each for each in spare if is_line(each) and not is_guide(each)]
+    if not is_line(wanted) or not (wanted.series.endless or all(each.series.endless for each in lines)):
+        return ""
+    gaps = []
+    for line in lines:
+        if line.series.endless:
+            x, own, right = wanted.x, heights(line, wanted.x), wanted.y
+        else:
+            x, own, right = line.x, line.y, heights(wanted, line.x)
+        index = np.argmax(np.abs(own - right))
+        gaps.append((abs(own[index] - right[index]), x[index], own[index], right[index]))
+    if not gaps:
+        return ""
+    _, place, height, right_height = min(gaps)
+    have, want = spell_pair(height, right_height)
+    return f"At x = {positions.spell(place, wanted.along)}, {name} is at {have}; expected {want}."
 
 
 def _first_difference(drawing: Drawing, wanted: Drawing, name: str) -> str:

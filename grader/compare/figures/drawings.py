@@ -113,9 +113,10 @@ def drawings_in(axes: Axes, series: Sequence[Series] | None = None) -> list[Draw
 
 def is_guide(drawing: Drawing) -> bool:
     """Tell whether it is a ruled line or a mark, such as an average or a diagonal, and no series of values."""
+    is_diagonal = len(drawing.x) == 2 and bool((drawing.x == drawing.y).all())
     if drawing.kind == "guide":
-        return True
-    if drawing.kind == "line" and len(drawing.x) == 2 and (drawing.x == drawing.y).all():  # The diagonal.
+        return is_diagonal or not drawing.series.endless
+    if drawing.kind == "line" and is_diagonal:
         return True
     if drawing.level:
         return len(drawing.x) == 2 or drawing.kind != "line"

@@ -9,13 +9,11 @@ from grader.compare.numbers import DEFAULT, Array, Context, agree, equal
 from grader.finding import Finding, quoted
 from grader.observation import Axes, Grid
 
+from .cells import RECORDED, cells_of, flipped, levels_of, same_cells, single_cells_differ
 from .match import Match, Outcome, undecided, wrong
 from .positions import names_at, plain_name
 
-_LEVELS = 255
 _LEAST_CONTRAST = 0.02
-# The record keeps seven digits of the largest value.
-_RECORDED = 2e-6
 
 
 def find_grid(wanted: Grid, model: Axes, panels: Sequence[Axes]) -> Outcome:
@@ -36,39 +34,29 @@ def grid_points(grid: Grid) -> Array:
     return np.array([x[0] + shares * (x[1] - x[0]), y[0] + shares * (y[1] - y[0])])
 
 
-def _cells(grid: Grid) -> Array:
-    return np.array(grid.values, dtype=float).reshape(grid.shape)
-
-
-def _sample(grid: Grid) -> Array:
-    return np.array(grid.sample, dtype=float).reshape(-1, 1, grid.shape[2])
-
-
 def _gap(grid: Grid, wanted: Grid) -> float:
     if grid.shape != wanted.shape:
         return np.inf
-    return float(np.nansum(np.abs(_cells(grid) - _cells(wanted))))
+    return float(np.nansum(np.abs(cells_of(grid) - cells_of(wanted))))
 
 
 def _compare(grid: Grid, axes: Axes, wanted: Grid, model: Axes) -> Finding | None:
-    own, right = _cells(grid), _cells(wanted)
+    own, right, levels = cells_of(grid), cells_of(wanted), levels_of(grid, wanted)
     size, wanted_size = (grid.rows, grid.columns), (wanted.rows, wanted.columns)
     names, wanted_names = _names(grid, axes), _names(wanted, model)
     in_order = _in_order_of(wanted_names, own, names)
     if in_order is not None:
         own, size = in_order, wanted_size
-    if size == wanted_size and _same(own, right):
+    if size == wanted_size and same_cells(own, right, levels):
         if grid.contrast < _LEAST_CONTRAST < wanted.contrast / 10:
             message = "The limits of the colour scale make the whole image one colour."
             return wrong(message, advice="Leave out `vmin` and `vmax`.", cause="flat")
-        if in_order is None and grid.sample and wanted.sample and _single_cells_differ(grid, wanted):
-            return undecided("The image is right at a coarse scale, but its single cells are not the solution's.")
-        return None
-    if in_order is None and size == wanted_size and _same(own[::-1], right):
+        return _fine_difference(grid, wanted) if in_order is None else None
+    if in_order is None and size == wanted_size and same_cells(own[::-1], right, levels):
         return _upside_down(grid, wanted)
-    if size == wanted_size and _same(own[:, ::-1], right):
+    if size == wanted_size and same_cells(own[:, ::-1], right, levels):
         return wrong("The image is mirrored from left to right.", cause="mirrored")
-    if size == wanted_size[::-1] and any(_same(each.swapaxes(0, 1), right) for each in (own, own[::-1])):
+    if size == wanted_size[::-1] and any(same_cells(each.swapaxes(0, 1), right, levels) for each in (own, own[::-1])):
         return wrong("The image is transposed: its rows should be its columns.", cause="transposed")
     if size != wanted_size:
         if grid.mesh and wanted.mesh and not any(wanted_names) and equal(grid_points(grid), grid_points(wanted)):
@@ -78,61 +66,15 @@ def _compare(grid: Grid, axes: Axes, wanted: Grid, model: Axes) -> Finding | Non
         if _is_coloured_in(own, right):
             return undecided("The image may be the right values, already turned into colours.")
         return wrong("The image is in colour, and should not be." if grid.shape[2] > 1 else "The image has no colours.")
-    if right.shape[2] == 1 and np.ptp(np.nan_to_num(own)) and _same(_stretched(own), _stretched(right)):
+    if right.shape[2] == 1 and np.ptp(np.nan_to_num(own)) and same_cells(_stretched(own), _stretched(right)):
         return undecided("The image looks right, but its values are on another scale than the solution's.")
     return wrong(_first_difference(own, right, wanted, wanted_names if in_order is not None else None))
 
 
-def _single_cells_differ(grid: Grid, wanted: Grid) -> bool:
-    """Tell whether a large image has other cells, though the means of its blocks are within a level."""
-    own, right = _sample(grid), _sample(wanted)
-    if not _same(own, right, may_be_rounded=True):
-        return True
-    # If the sampled cells are exact, no rounding explains a difference in a mean.
-    return _same(own, right, may_be_rounded=False) and not _same(_cells(grid), _cells(wanted), may_be_rounded=False)
-
-
-def _same(own: Array, right: Array, may_be_rounded: bool | None = None) -> bool:
-    """Tell whether the cells are equal. A picture may be in 0 to 1 or in 0 to 255, where it is rounded.
-
-    Without `may_be_rounded`, the cells tell whether one of the two is.
-    """
-    if own.shape != right.shape:
-        return False
-    if _is_one_triangle(own, right):
-        right = np.where(np.isnan(own), np.nan, right)
-    largest = np.abs(np.nan_to_num(right)).max()
-    if equal(own, right, DEFAULT, Context(slack=np.full(right.shape, _RECORDED * largest))):
-        return True
-    own_levels, right_levels = _as_levels(own), _as_levels(right)
-    if own_levels is None or right_levels is None:
-        return False
-    # Only what was rounded to whole levels may be off, and then by less than one.
-    if may_be_rounded is None:
-        may_be_rounded = _is_whole(own_levels) != _is_whole(right_levels) or max(right.shape) >= 100
-    slack = 1 - 1e-3 if may_be_rounded else 1e-3
-    return bool(agree(own_levels, right_levels, DEFAULT, Context(slack=slack)).all())
-
-
-def _as_levels(cells: Array) -> Array | None:
-    """Return a picture's cells from 0 to 255, or None if they span too little of that to be a picture's."""
-    if np.isnan(cells).any() or cells.min() < 0 or cells.max() > _LEVELS:
-        return None
-    levels = cells * _LEVELS if cells.max() <= 1 else cells
-    return levels if np.ptp(levels) >= _LEVELS / 4 else None
-
-
-def _is_whole(levels: Array) -> bool:
-    return bool(agree(levels, levels.round(), DEFAULT, Context(slack=1e-3)).all())
-
-
-def _is_one_triangle(own: Array, right: Array) -> bool:
-    """Tell whether it leaves out only what a symmetric table, such as one of correlations, shows twice."""
-    hidden = np.isnan(own)
-    if not hidden.any() or len(own) != own.shape[1] or not equal(right, right.swapaxes(0, 1)):
-        return False
-    twice = (hidden & hidden.swapaxes(0, 1))[..., 0]
-    return not twice[~np.eye(len(twice), dtype=bool)].any()
+def _fine_difference(grid: Grid, wanted: Grid) -> Finding | None:
+    if single_cells_differ(grid, wanted):
+        return undecided("The image is right at a coarse scale, but its single cells are not the solution's.")
+    return None
 
 
 def _stretched(cells: Array) -> Array:
@@ -154,8 +96,10 @@ def _upside_down(grid: Grid, wanted: Grid) -> Finding | None:
     own, right = np.array([grid.y, wanted.y], dtype=float)
     if (own[0] > own[1]) == (right[0] > right[1]):
         return wrong("The image is upside down.", advice="Look at `origin=`.", cause="upside down")
-    if grid.mesh or wanted.mesh:
-        return None
+    if grid.mesh:
+        return _fine_difference(flipped(grid), wanted)
+    if wanted.mesh:
+        return _fine_difference(grid, flipped(wanted))
     return undecided("The values are right, but the vertical axis runs the other way than the solution's.")
 
 
@@ -180,7 +124,7 @@ def _in_order_of(wanted: tuple[list[str], list[str]], cells: Array, names: tuple
 
 
 def _first_difference(own: Array, right: Array, wanted: Grid, names: tuple[list[str], list[str]] | None) -> str:
-    differs = ~agree(own, right, DEFAULT, Context(slack=_RECORDED * np.abs(np.nan_to_num(right)).max()))
+    differs = ~agree(own, right, DEFAULT, Context(slack=RECORDED * np.abs(np.nan_to_num(right)).max()))
     place = np.unravel_index(np.argmax(differs), differs.shape)
     row, column = place[0] * wanted.rows // right.shape[0] + 1, place[1] * wanted.columns // right.shape[1] + 1
     have, want = spell_pair(own[place], right[place])

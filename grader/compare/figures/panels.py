@@ -13,6 +13,7 @@ from .colours import colour_doubt
 from .curves import find_curve, shows_same_data
 from .differences import explain_missing
 from .drawings import Drawing, drawings_in, is_guide, joined_bars, pieced_together
+from .endless_lines import is_line, over_the_data
 from .grids import find_grid, grid_points
 from .histograms import Bins, find_histogram, histogram_of, tops
 from .match import Match, Outcome, undecided
@@ -68,15 +69,16 @@ def _wanted_drawings(model: Axes) -> list[Drawing]:
     drawings = drawings_in(model)
     wanted = [each for each in drawings if not is_guide(each) or (each.legend and _is_readable(each))]
     if not (wanted or model.grids or model.boxes or model.slices):
-        return [each for each in drawings if _is_readable(each)]
+        wanted = [each for each in drawings if _is_readable(each)]
+    wanted = [over_the_data(each) if each.series.endless and is_line(each) else each for each in wanted]
     if bars := joined_bars(wanted):
         return [bars, *(each for each in wanted if each.kind != "bars")]
     return wanted
 
 
 def _is_readable(drawing: Drawing) -> bool:
-    """`axline` keeps its slope apart from its points."""
-    return drawing.kind != "guide" or bool(drawing.level)
+    """Any other slanted guide is placed by shares of its panel, and not by the data."""
+    return drawing.kind != "guide" or drawing.series.endless or bool(drawing.level)
 
 
 def _unread(axes: Axes) -> list[str]:

@@ -6,13 +6,12 @@ from typing import Any
 
 from .axis import coordinates
 from .ink import is_shown
+from .large_grids import block_means, projections, sample
 from .tags import tags_of
 
-_MOST_BLOCKS = 100
-_SAMPLED_CELLS = 1000
 _DIGITS = 7
 # All the grids of one run, so that they cannot fill its record.
-_MOST_VALUES = 1_500_000
+_MOST_VALUES = 1_800_000
 _UNREAD_KINDS = {
     "ContourSet": "contours",
     "Quiver": "arrows",
@@ -114,33 +113,36 @@ def _grid(axes: Any, artist: Any) -> dict[str, Any]:
         values, x = values[:, ::-1], x[::-1]
     if (y[0] < y[1]) != bool(axes.yaxis_inverted()):
         values, y = values[::-1], y[::-1]
-    blocks = _block_means(_block_means(values, 0), 1)
-    largest = float(np.nan_to_num(abs(blocks)).max())
-    if 1e-12 < largest < 1e12:  # This keeps the record short.
-        blocks = blocks.round(_DIGITS - math.ceil(math.log10(largest)))
-    sample = _sample(values) if blocks.shape != values.shape else []
-    _values_read += blocks.size + len(sample)
+    blocks = block_means(values)
+    numbers = {"values": _shortened(blocks)}
+    if blocks.shape != values.shape:
+        numbers.update(sample=sample(values), projections=_shortened(projections(values)))
+        if _is_mesh(artist):
+            upturned = values[::-1]
+            numbers.update(flipped_sample=sample(upturned), flipped_projections=_shortened(projections(upturned)))
+    _values_read += sum(each.size for each in numbers.values())
     return {
         "rows": values.shape[0],
         "columns": values.shape[1],
         "shape": blocks.shape,
-        "values": [value if math.isfinite(value) else None for value in blocks.ravel().tolist()],
         "x": coordinates(axes.xaxis, x),
         "y": coordinates(axes.yaxis, y),
         "mesh": _is_mesh(artist),
         "contrast": contrast,
-        "sample": [value if math.isfinite(value) else None for value in sample],
+        **{field: _listed(each) for field, each in numbers.items()},
     }
 
 
-def _sample(values: Any) -> list[float]:
-    """Return some cells, at places that depend only on the size and that fall in step with no pattern."""
+def _shortened(values: Any) -> Any:
+    """Round to seven digits of the largest value, which keeps the record short."""
     import numpy as np
 
-    steps = np.arange(_SAMPLED_CELLS)
-    rows = (steps * math.sqrt(2) % 1 * values.shape[0]).astype(int)
-    columns = (steps * math.sqrt(3) % 1 * values.shape[1]).astype(int)
-    return [float(value) for value in values[rows, columns].ravel()]
+    largest = float(np.nan_to_num(abs(values)).max())
+    return values.round(_DIGITS - math.ceil(math.log10(largest))) if 1e-12 < largest < 1e12 else values
+
+
+def _listed(values: Any) -> list[float | None]:
+    return [value if math.isfinite(value) else None for value in values.ravel().tolist()]
 
 
 def _image_cells(image: Any) -> tuple[Any, list[float], list[float]]:
@@ -170,24 +172,3 @@ def _contrast(artist: Any, values: Any) -> float:
         return 1.0
     low, high = np.clip(artist.norm(np.array([known.min(), known.max()])), 0, 1)
     return float(np.nan_to_num(high - low))
-
-
-def _block_means(values: Any, axis: int) -> Any:
-    """Shrink an array along one axis. The blocks are the same from either end, so a flipped image stays flipped."""
-    import numpy as np
-
-    size = values.shape[axis]
-    if size <= _MOST_BLOCKS:
-        return values
-    # A cell that lies across the border of two blocks counts for both, by its share.
-    borders = np.linspace(0, size, _MOST_BLOCKS + 1)
-    cells = np.minimum(borders.astype(int), size - 1)
-    shares = (borders - cells)[:, None, None]
-    values = np.moveaxis(values, axis, 0)
-
-    def block_sums(addends: Any) -> Any:
-        return np.diff(np.cumsum(addends, axis=0)[cells] - (1 - shares) * addends[cells], axis=0)
-
-    with np.errstate(all="ignore"):
-        means = block_sums(np.nan_to_num(values)) / block_sums(np.isfinite(values).astype(float))
-    return np.moveaxis(means, 0, axis)

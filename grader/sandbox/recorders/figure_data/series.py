@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .axis import MOST_POINTS
+from .endless_lines import is_endless, read_endless
 from .ink import NOTHING, Background, is_inked, is_shown
 from .tags import are_details_wanted, tags_of
 
@@ -13,6 +14,8 @@ Read = tuple[dict[str, Any], bool]
 """The fields of a `Series`, in matplotlib's own coordinates, and whether it can be seen."""
 
 _MOST_OUTLINES = 10
+# The colours of more points tell their amount well enough.
+_MOST_AMOUNTS = 1000
 # In points. Anything finer leaves no mark on a pixel.
 _THINNEST = 0.02
 _FAINTEST_LINE = 0.02
@@ -59,9 +62,11 @@ def _lines(axes: Any, background: Background) -> Iterator[Read]:
         if line.get_transform() is not axes.transData:
             kind = "guide"
         series = {**_tagged(line), "kind": kind, "x": x, "y": y, "marked": markers, "label": str(line.get_label())}
+        if is_endless(line):
+            series.update(read_endless(line))
         if are_details_wanted():
             series["steps"] = _STEPS.get(line.get_drawstyle(), "")
-            series["colours"] = _packed(line.get_markerfacecolor()) if markers else []
+            series["colours"] = packed(line.get_markerfacecolor()) if markers else []
         if id(line) in caps:
             series["decoration"] = True
         yield series, bool(colours) and background.shows([line], *colours, alpha=line.get_alpha())
@@ -102,6 +107,7 @@ def _collections(axes: Any, background: Background) -> Iterator[Read]:
             series = {**_tagged(collection), "kind": "points", "x": x, "y": y, "marked": markers}
             if are_details_wanted():
                 series["colours"] = _colours_of_points(collection)
+                series["amounts"] = _amounts_of_points(collection, len(x))
             yield series, can_be_seen
             continue
         if isinstance(collection, LineCollection):  # Stems from a base line, error bars, or a curve in pieces.
@@ -122,11 +128,22 @@ def _collections(axes: Any, background: Background) -> Iterator[Read]:
 
 def _colours_of_points(collection: Any) -> list[int]:
     if collection.get_array() is not None:
-        return _packed(collection.to_rgba(collection.get_array()))
-    return _packed(collection.get_facecolor()) or _packed(collection.get_edgecolor())
+        return packed(collection.to_rgba(collection.get_array()))
+    return packed(collection.get_facecolor()) or packed(collection.get_edgecolor())
 
 
-def _packed(colours: Any) -> list[int]:
+def _amounts_of_points(collection: Any, count: int) -> list[float | None]:
+    """Return the values from which the colours were chosen, if each point has one."""
+    import numpy as np
+
+    amounts = tags_of(collection).get("amounts", collection.get_array())
+    if amounts is None or np.shape(amounts) != (count,) or count > _MOST_AMOUNTS:
+        return []
+    values = np.ma.filled(np.ma.asarray(amounts, float), np.nan).tolist()
+    return [value if math.isfinite(value) else None for value in values]
+
+
+def packed(colours: Any) -> list[int]:
     """Return one colour or many, each as 0xRRGGBB."""
     from matplotlib.colors import to_rgba_array
 

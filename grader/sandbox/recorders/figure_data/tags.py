@@ -27,7 +27,8 @@ def record_details() -> None:
     if not _wanted:
         _wanted = True
         imports.when_loaded("matplotlib.axes._axes", _hook)
-        imports.when_loaded("seaborn.distributions", _hook_seaborn)
+        imports.when_loaded("seaborn.distributions", _hook_seaborn_histograms)
+        imports.when_loaded("seaborn.relational", _hook_seaborn_scatters)
 
 
 def are_details_wanted() -> bool:
@@ -49,11 +50,18 @@ def _hook(module: ModuleType) -> None:
         setattr(module.Axes, name, _tagging(getattr(module.Axes, name), tagger))
 
 
-def _hook_seaborn(module: ModuleType) -> None:
+def _hook_seaborn_histograms(module: ModuleType) -> None:
     """seaborn counts the values itself, and draws plain bars."""
     plotter = getattr(module, "_DistributionPlotter", None)
     if plotter and hasattr(plotter, "plot_univariate_histogram"):
         plotter.plot_univariate_histogram = _tagging(plotter.plot_univariate_histogram, _tag_seaborn_histogram)
+
+
+def _hook_seaborn_scatters(module: ModuleType) -> None:
+    """seaborn chooses the colours of `hue` itself."""
+    plotter = getattr(module, "_ScatterPlotter", None)
+    if plotter and hasattr(plotter, "plot"):
+        plotter.plot = _tagging(plotter.plot, _tag_seaborn_scatter)
 
 
 def _tagging(method: Callable[..., Any], tagger: Callable[..., None]) -> Callable[..., Any]:
@@ -99,6 +107,13 @@ def _tag_seaborn_histogram(result: Any, caller: FrameType, plotter: Any, **optio
     for bars, values in zip(axes.containers[-len(groups) :], groups, strict=True):
         if len(values) <= _MOST_COUNTED:
             _tag(bars, counted=numpy.sort(numpy.asarray(values, float)))
+
+
+def _tag_seaborn_scatter(result: Any, caller: FrameType, plotter: Any, axes: Any, *args: Any) -> None:
+    if "hue" in plotter.variables and plotter.var_types["hue"] == "numeric":
+        amounts = plotter.comp_data.dropna()["hue"].to_numpy(float)
+        if len(amounts):
+            _tag(axes.collections[-1], amounts=amounts)
 
 
 def _tag_boxes(artists: Any, caller: FrameType, axes: Any, bxpstats: Any, *args: Any, **options: Any) -> None:
