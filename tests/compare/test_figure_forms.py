@@ -32,6 +32,8 @@ WAVES = .5 + .4 * np.sin(np.arange(301) / 9)[:, None, None] * np.cos(np.arange(4
 STARS = np.zeros((500, 500)); STARS[rng.integers(0, 500, 40), rng.integers(0, 500, 40)] = rng.random(40)
 def swapped(image): image = image.copy(); image[8:12, 8:12] = image[8:12, 8:12][::-1].copy(); return image
 def blurred(image): return np.r_[image[:1], (image[:-2] + image[1:-1] + image[2:]) / 3, image[-1:]]
+def titled(**panels):
+    for place, (title, y) in enumerate(panels.items(), 1): plt.subplot(1, 2, place, title=title).plot(y)
 drawn = {}
 for code in json.load(sys.stdin):
     exec(code)
@@ -249,6 +251,7 @@ PAIRS = {
         "sns.displot(df, x='a', hue='g', bins=30)": "pass",
         "plt.hist(a[::2], alpha=.5); plt.hist(a[1::2], alpha=.5)": "pass",
         "sns.histplot(x=a + .2, hue=g)": "fail",
+        "sns.histplot(x=a, hue=g); plt.legend(['u', 'v'])": "fail",
         "sns.histplot(x=a, hue=np.sort(g))": "fail",
     },
     "plt.hist(a, 12)": {"plt.hist(a + .1, 12)": "fail"},
@@ -321,6 +324,36 @@ PAIRS = {
     "plt.imshow(STARS)": {
         "plt.imshow(STARS.astype('float32'))": "pass",
         "plt.imshow(STARS.reshape(100, 5, 500)[:, ::-1].reshape(500, 500))": "review",
+    },
+    "plt.imshow(np.corrcoef(PHOTO[:120]))": {
+        "plt.imshow(np.corrcoef(PHOTO[:120]).round(4))": "pass",
+        "plt.imshow(swapped(np.corrcoef(PHOTO[:120])).round(4))": "fail",
+        "sns.heatmap(np.corrcoef(PHOTO[:120]), mask=np.triu(np.ones((120, 120)), 1))": "review",
+        "sns.heatmap(np.cov(PHOTO[:120]), mask=np.triu(np.ones((120, 120)), 1))": "fail",
+    },
+    "plt.imshow(M); plt.colorbar(cax=plt.axes([.9, .1, .03, .8]))": {"plt.imshow(M)": "pass"},
+    "plt.plot(n, a[:30])": {"plt.gca().inset_axes([.1, .1, .8, .8]).plot(n, a[:30])": "pass"},
+    "plt.scatter(p, q); plt.plot(p, 2 * p + 1)": {
+        "plt.scatter(p, q); plt.plot(np.sort(p), 2 * np.sort(p) + 1)": "pass",
+        "plt.scatter(p, q); plt.plot([0, 90], [1, 181])": "pass",
+        "plt.scatter(p, q); plt.plot(p, 2 * p)": "fail",
+    },
+    "plt.plot(p, label='p'); plt.plot(q, label='q')": {
+        "plt.plot(q); plt.plot(p); plt.legend(['q', 'p'])": "pass",
+        "plt.plot(p, 'k'); plt.plot(q, 'k'); plt.legend(['p', 'q'])": "pass",
+        "sns.lineplot({'p': p, 'q': q})": "pass",
+        "plt.plot(p); plt.plot(q); plt.legend(['q', 'p'])": "fail",
+        "sns.lineplot({'q': p, 'p': q})": "fail",
+    },
+    "plt.scatter(p, q); plt.scatter(r, s); plt.legend(['old', 'new'])": {
+        "sns.scatterplot(x=np.r_[p, r], y=np.r_[q, s], hue=np.repeat(['old', 'new'], 8))": "pass",
+        "plt.scatter(r, s); plt.scatter(p, q); plt.legend(['old', 'new'])": "fail",
+    },
+    "titled(train=p, test=q)": {
+        "titled(Test=q, Train=p)": "pass",
+        "titled(one=q, two=p)": "pass",
+        "titled(train=p); plt.plot(q)": "pass",
+        "titled(train=q, test=p)": "fail",
     },
     "plt.imshow(LEVELS)": {
         "plt.imshow(LEVELS / 255)": "pass",

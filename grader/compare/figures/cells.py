@@ -87,6 +87,23 @@ def _is_one_triangle(own: Array, right: Array) -> bool:
     return not twice[~np.eye(len(twice), dtype=bool)].any()
 
 
+def are_rounded_alike(grid: Grid, wanted: Grid) -> bool:
+    """Tell whether the sampled cells of a large grid are right but rounded, and that explains its means."""
+    if not wanted.sample or grid.shape != wanted.shape or not same_cells(_sample(grid), _sample(wanted)):
+        return False
+    slack = 2 * _largest(_sample(grid) - _sample(wanted))
+    return bool(agree(cells_of(grid), cells_of(wanted), DEFAULT, Context(slack=slack)).all())
+
+
+def may_be_one_triangle(grid: Grid, wanted: Grid) -> bool:
+    """Tell whether a large table is one triangle of the right one, but for the blocks that the diagonal cuts."""
+    own, right = cells_of(grid), cells_of(wanted)
+    if not wanted.sample or own.shape != right.shape or not _is_one_triangle(own, right):
+        return False
+    rows, columns = np.indices(own.shape[:2])
+    return same_cells(np.where(np.abs(rows - columns)[..., None] > 1, own, right), right)
+
+
 def flipped(mesh: Grid) -> Grid:
     """Return a mesh as it would be recorded if it were upside down."""
     values = tuple(cells_of(mesh)[::-1].ravel().tolist())
@@ -107,8 +124,9 @@ def single_cells_differ(grid: Grid, wanted: Grid) -> bool:
         unrounded = levels._replace(slack=_UNROUNDED)
     if not same_cells(own, right, rounded):
         return True
-    # If the sampled cells are exact, no rounding explains a difference in a mean.
-    if same_cells(own, right, unrounded) and not same_cells(cells_of(grid), cells_of(wanted), unrounded):
+    # If the sampled cells are not rounded to levels, that does not explain a difference in a mean.
+    same_means = same_cells(cells_of(grid), cells_of(wanted), unrounded) or are_rounded_alike(grid, wanted)
+    if not same_means and same_cells(own, right, unrounded):
         return True
     return _projections_differ(grid, wanted, levels.own_factor / levels.right_factor if levels else 1)
 

@@ -9,7 +9,16 @@ from grader.compare.numbers import DEFAULT, Array, Context, agree, equal
 from grader.finding import Finding, quoted
 from grader.observation import Axes, Grid
 
-from .cells import RECORDED, cells_of, flipped, levels_of, same_cells, single_cells_differ
+from .cells import (
+    RECORDED,
+    are_rounded_alike,
+    cells_of,
+    flipped,
+    levels_of,
+    may_be_one_triangle,
+    same_cells,
+    single_cells_differ,
+)
 from .match import Match, Outcome, undecided, wrong
 from .positions import names_at, plain_name
 
@@ -47,7 +56,7 @@ def _compare(grid: Grid, axes: Axes, wanted: Grid, model: Axes) -> Finding | Non
     in_order = _in_order_of(wanted_names, own, names)
     if in_order is not None:
         own, size = in_order, wanted_size
-    if size == wanted_size and same_cells(own, right, levels):
+    if size == wanted_size and (same_cells(own, right, levels) or are_rounded_alike(grid, wanted)):
         if grid.contrast < _LEAST_CONTRAST < wanted.contrast / 10:
             message = "The limits of the colour scale make the whole image one colour."
             return wrong(message, advice="Leave out `vmin` and `vmax`.", cause="flat")
@@ -66,6 +75,8 @@ def _compare(grid: Grid, axes: Axes, wanted: Grid, model: Axes) -> Finding | Non
         if _is_coloured_in(own, right):
             return undecided("The image may be the right values, already turned into colours.")
         return wrong("The image is in colour, and should not be." if grid.shape[2] > 1 else "The image has no colours.")
+    if may_be_one_triangle(grid, wanted):
+        return undecided("The heat map shows one triangle of a table that is too large to compare cell by cell.")
     if right.shape[2] == 1 and np.ptp(np.nan_to_num(own)) and same_cells(_stretched(own), _stretched(right)):
         return undecided("The image looks right, but its values are on another scale than the solution's.")
     return wrong(_first_difference(own, right, wanted, wanted_names if in_order is not None else None))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from grader.compare.numbers import Array, equal
-from grader.finding import Finding
+from grader.finding import Finding, quoted
 from grader.observation import Axes
 
 from .axis_labels import label_faults
@@ -16,7 +16,8 @@ from .drawings import Drawing, drawings_in, is_guide, joined_bars, pieced_togeth
 from .endless_lines import is_line, over_the_data
 from .grids import find_grid, grid_points
 from .histograms import Bins, find_histogram, histogram_of, tops
-from .match import Match, Outcome, undecided
+from .match import Match, Outcome, undecided, wrong
+from .positions import plain_name
 from .view import view_faults
 
 # Beside data, these only point something out.
@@ -43,6 +44,8 @@ def compare_figures(
     faults: dict[str, Finding] = {}
     for model in dict.fromkeys(expected):
         for outcome, points in search.look_for(model):
+            if isinstance(outcome, list):
+                outcome = search.under_right_title(outcome, model)
             if isinstance(outcome, Finding):
                 found = [search.allowing_for_unread(outcome)]
             else:
@@ -163,6 +166,17 @@ class _Search:
             return True
         others = (each for each in self._all_wanted if each.series is not wanted.series)
         return any(shows_same_data(drawing, other) for other in others)
+
+    def under_right_title(self, matches: list[Match], model: Axes) -> Outcome:
+        """Leave out the matches under another panel's title, if the student has a panel with this one's too."""
+        title = plain_name(model.title)
+        if not title or all(plain_name(axes.title) != title for axes in self._panels):
+            return matches
+        others = {plain_name(axes.title) for axes in self._expected} - {title, ""}
+        if right := [match for match in matches if plain_name(match.axes.title) not in others]:
+            return right
+        message = f"The panel with the title {quoted(matches[0].axes.title)} shows the data of {quoted(model.title)}."
+        return wrong(message, advice="Give each panel its own title.", cause="swapped titles")
 
     def allowing_for_unread(self, finding: Finding) -> Finding:
         """Leave to a person what is not found, if it may be among what cannot be read."""

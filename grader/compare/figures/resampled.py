@@ -53,8 +53,9 @@ def doubles_back(drawing: Drawing) -> bool:
 
 
 def _is_retraced(drawing: Drawing) -> bool:
-    """Tell whether all its points lie on one straight line, which looks the same in any order."""
-    return len(drawing.x) > _FEWEST_POINTS and is_straight(drawing)
+    """Tell whether it is a straight line, which looks the same in any order. A few points may lie so by chance."""
+    is_fit = any(each.kind == "points" for each in drawing.axes.series)
+    return (is_fit or len(drawing.x) > _FEWEST_POINTS) and is_straight(drawing)
 
 
 def is_straight(drawing: Drawing) -> bool:

@@ -1,8 +1,9 @@
 """Read what a matplotlib figure shows, as plain data and without drawing it.
 
-`panels` reads each pair of axes, with `axis` for the scales, `series` for lines, points, bars and areas, and `ink` for
-whether they can be seen. `details` reads images, boxes and pies, with `large_grids` to sum up a large image, and `tags`
-notes what a finished figure no longer tells. Those work only if the rubric watches `DETAILS`.
+`panels` reads each pair of axes, with `axis` for the scales, `series` and `endless_lines` for lines, points, bars and
+areas, and `ink` for whether they can be seen. The rest work only if the rubric watches `DETAILS`: `details` reads
+images, boxes and pies, `large_grids` sums up a large image, `legend` names series, and `tags` notes what a finished
+figure no longer tells.
 """
 
 from .details import forget

@@ -101,7 +101,8 @@ def _grid(axes: Any, artist: Any) -> dict[str, Any]:
 
     global _values_read
     cells, x, y = _mesh_cells(artist) if _is_mesh(artist) else _image_cells(artist)
-    values = np.ma.filled(np.ma.masked_invalid(cells.astype(float)), np.nan)
+    values = np.ma.getdata(cells).astype(float)
+    values[np.ma.getmaskarray(cells) | np.isinf(values)] = np.nan
     if values.ndim == 3:
         values = values[..., :3] / (255 if cells.dtype.kind in "iu" else 1)
         contrast = 1.0

@@ -21,13 +21,13 @@ def _means_along(values: Any, axis: int) -> Any:
     if size <= _MOST_BLOCKS:
         return values
     # A cell that lies across the border of two blocks counts for both, by its share.
-    borders = np.linspace(0, size, _MOST_BLOCKS + 1)
-    cells = np.minimum(borders.astype(int), size - 1)
+    borders = np.linspace(0, size, _MOST_BLOCKS, endpoint=False)
+    cells = borders.astype(int)
     shares = (borders - cells)[:, None, None]
     values = np.moveaxis(values, axis, 0)
 
     def block_sums(addends: Any) -> Any:
-        return np.diff(np.cumsum(addends, axis=0)[cells] - (1 - shares) * addends[cells], axis=0)
+        return np.add.reduceat(addends, cells, axis=0) + np.diff(shares * addends[cells], axis=0, append=0)
 
     known = np.isfinite(values)
     with np.errstate(all="ignore"):

@@ -13,14 +13,20 @@ _LONGEST_FAULT = 300
 def read(figure: Any) -> list[dict[str, Any]]:
     """Return the fields of an `Axes` for each pair of axes that shows something."""
     panels = []
-    for axes in figure.axes:
+    insets = [inset for axes in figure.axes if axes.get_visible() for inset in axes.child_axes]
+    for axes in (*figure.axes, *insets):
         try:
-            if axes.get_visible() and axes.get_label() != "<colorbar>" and axes.has_data():
+            if axes.get_visible() and not _is_colour_bar(axes) and axes.has_data():
                 panels.append(_read_panel(figure, axes))
         except Exception as error:  # Reading must never be what stops a student's program.
             fault = f"{type(error).__name__}: {error}"[:_LONGEST_FAULT]
             panels.append({"x": _BLANK_AXIS, "y": _BLANK_AXIS, "series": [], "fault": fault})
     return panels
+
+
+def _is_colour_bar(axes: Any) -> bool:
+    """One that was drawn into axes of the code's own making, with `cax=`, lacks the label."""
+    return axes.get_label() == "<colorbar>" or hasattr(axes, "_colorbar")
 
 
 def _read_panel(figure: Any, axes: Any) -> dict[str, Any]:

@@ -2,16 +2,19 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .axis import MOST_POINTS
 from .endless_lines import is_endless, read_endless
 from .ink import NOTHING, Background, is_inked, is_shown
+from .legend import names_in_legend
 from .tags import are_details_wanted, tags_of
 
 Read = tuple[dict[str, Any], bool]
 """The fields of a `Series`, in matplotlib's own coordinates, and whether it can be seen."""
+_Names = Mapping[int, str]
+"""The names that the legend gives, by the id of a series."""
 
 _MOST_OUTLINES = 10
 # The colours of more points tell their amount well enough.
@@ -25,23 +28,25 @@ _STEPS = {"steps": "pre", "steps-pre": "pre", "steps-mid": "mid", "steps-post": 
 def read_series(axes: Any) -> Iterator[Read]:
     """Yield the lines, then the collections, the bars and shapes, and the points that annotations refer to."""
     background = Background(axes)
-    yield from _lines(axes, background)
-    yield from _collections(axes, background)
-    yield from _bars(axes, background)
-    yield from _outlines(axes)
+    names = names_in_legend(axes) if are_details_wanted() else {}
+    yield from _lines(axes, background, names)
+    yield from _collections(axes, background, names)
+    yield from _bars(axes, background, names)
+    yield from _outlines(axes, names)
     yield from _pointers(axes)
 
 
-def _tagged(artist: Any) -> dict[str, Any]:
+def _tagged(artist: Any, names: _Names) -> dict[str, Any]:
     """Return the fields that were noted when it was drawn, and its name in the legend."""
     tags = tags_of(artist)
     fields = {name: value for name, value in tags.items() if name in ("decoration", "horizontal", "edges", "counted")}
     if are_details_wanted():
-        fields["label"] = tags.get("label") or str(artist.get_label() or "")
+        label = tags.get("label") or str(artist.get_label() or "")
+        fields["label"] = names.get(id(artist), label) if not label or label.startswith("_") else label
     return fields
 
 
-def _lines(axes: Any, background: Background) -> Iterator[Read]:
+def _lines(axes: Any, background: Background, names: _Names) -> Iterator[Read]:
     from matplotlib.container import ErrorbarContainer
 
     caps = {id(cap) for each in axes.containers if isinstance(each, ErrorbarContainer) for cap in each.lines[1]}
@@ -61,7 +66,14 @@ def _lines(axes: Any, background: Background) -> Iterator[Read]:
         kind = "line" if joined else "points"
         if line.get_transform() is not axes.transData:
             kind = "guide"
-        series = {**_tagged(line), "kind": kind, "x": x, "y": y, "marked": markers, "label": str(line.get_label())}
+        series = {
+            "label": str(line.get_label()),
+            **_tagged(line, names),
+            "kind": kind,
+            "x": x,
+            "y": y,
+            "marked": markers,
+        }
         if is_endless(line):
             series.update(read_endless(line))
         if are_details_wanted():
@@ -88,7 +100,7 @@ def marked(line: Any, count: int) -> list[int]:
     return [int(index) for index in np.arange(len(line.get_xydata()))[every] if index < count]
 
 
-def _collections(axes: Any, background: Background) -> Iterator[Read]:
+def _collections(axes: Any, background: Background, names: _Names) -> Iterator[Read]:
     import numpy as np
     from matplotlib.collections import LineCollection, PathCollection, QuadMesh
 
@@ -104,7 +116,7 @@ def _collections(axes: Any, background: Background) -> Iterator[Read]:
                 continue
             x, y = np.ma.filled(np.ma.asarray(collection.get_offsets(), float), np.nan).T
             markers = list(range(min(len(x), MOST_POINTS)))
-            series = {**_tagged(collection), "kind": "points", "x": x, "y": y, "marked": markers}
+            series = {**_tagged(collection, names), "kind": "points", "x": x, "y": y, "marked": markers}
             if are_details_wanted():
                 series["colours"] = _colours_of_points(collection)
                 series["amounts"] = _amounts_of_points(collection, len(x))
@@ -114,13 +126,16 @@ def _collections(axes: Any, background: Background) -> Iterator[Read]:
             pieces = [piece for piece in collection.get_segments() if len(piece)]
             if 0 < len(pieces) <= _MOST_OUTLINES and all(len(piece) > 2 for piece in pieces):  # Whole curves.
                 for piece in pieces:
-                    yield {**_tagged(collection), "kind": "line", "x": piece[:, 0], "y": piece[:, 1]}, can_be_seen
+                    yield (
+                        {**_tagged(collection, names), "kind": "line", "x": piece[:, 0], "y": piece[:, 1]},
+                        can_be_seen,
+                    )
                 continue
             outlines = [np.concatenate(pieces)] if pieces else []
         else:
             outlines = [np.asarray(path.vertices) for path in collection.get_paths()[:_MOST_OUTLINES]]
         for outline in outlines:
-            series = {**_tagged(collection), "kind": "area", "x": outline[:, 0], "y": outline[:, 1]}
+            series = {**_tagged(collection, names), "kind": "area", "x": outline[:, 0], "y": outline[:, 1]}
             if collection.get_transform() is not axes.transData:
                 series["decoration"] = True
             yield series, can_be_seen
@@ -151,7 +166,7 @@ def packed(colours: Any) -> list[int]:
     return list((channels @ [0x10000, 0x100, 1]).tolist())
 
 
-def _bars(axes: Any, background: Background) -> Iterator[Read]:
+def _bars(axes: Any, background: Background, names: _Names) -> Iterator[Read]:
     from matplotlib.container import BarContainer
 
     for container in axes.containers:
@@ -170,7 +185,7 @@ def _bars(axes: Any, background: Background) -> Iterator[Read]:
             "y": centres if horizontal else lengths,
             "marked": _odd_one([bar.get_facecolor() for bar in bars[:MOST_POINTS]]),
             "edges": _shared_edges(starts, widths),
-            **_tagged(container),
+            **_tagged(container, names),
             "horizontal": horizontal,
         }
         if any(bases):
@@ -200,13 +215,13 @@ def _odd_one(colours: list[object]) -> list[int]:
     return lone if len(counts) == 2 and len(lone) == 1 else []
 
 
-def _outlines(axes: Any) -> Iterator[Read]:
+def _outlines(axes: Any, names: _Names) -> Iterator[Read]:
     from matplotlib.patches import Polygon, StepPatch
 
     for patch in filter(is_shown, axes.patches):
         if isinstance(patch, Polygon):
             x, y = patch.get_xy().T
-            series = {**_tagged(patch), "kind": "area", "x": x, "y": y}
+            series = {**_tagged(patch, names), "kind": "area", "x": x, "y": y}
             if patch.get_data_transform() is not axes.transData:
                 series["decoration"] = True
             yield series, True
@@ -215,7 +230,10 @@ def _outlines(axes: Any) -> Iterator[Read]:
             centres = (edges[:-1] + edges[1:]) / 2
             horizontal = patch.orientation == "horizontal"
             x, y = (heights, centres) if horizontal else (centres, heights)
-            yield {**_tagged(patch), "kind": "bars", "x": x, "y": y, "edges": edges, "horizontal": horizontal}, True
+            yield (
+                {**_tagged(patch, names), "kind": "bars", "x": x, "y": y, "edges": edges, "horizontal": horizontal},
+                True,
+            )
 
 
 def _pointers(axes: Any) -> Iterator[Read]:
