@@ -12,6 +12,25 @@ from .steps import Step
 from .suites import Tested
 
 
+class Parameter(Plain, frozen=True):
+    """One tensor of weights of a PyTorch network."""
+
+    name: int
+    """A checksum of its name, since a kit's goldens must not tell of the solution's code."""
+    shape: tuple[Index, ...]
+    total: float | None
+    """The sum of its weights when it was first used, or else after the call. None if it was gone by then."""
+    use: Index | None = None
+    """Its place in the order in which the parameters were first used."""
+
+
+class Replay(Plain, frozen=True):
+    """What a call gives if its network's layers get their random weights in the order in which they are used."""
+
+    value: Any
+    parameters: tuple[Parameter, ...]
+
+
 class Returned(Step, frozen=True):
     """The outcome of one of the rubric's calls. Its stack is the last line that ran, if known, and the definition."""
 
@@ -22,6 +41,10 @@ class Returned(Step, frozen=True):
     """As the call left them, if it changed them."""
     test: Tested | None = None
     """If the step is a test of a suite, and no single call."""
+    parameters: tuple[Parameter, ...] = ()
+    """Those of the networks that its case has created or called so far, in the order of creation."""
+    replay: Replay | None = None
+    """There is none if the layers were created in the order of their use, or the case is too long to make twice."""
 
     @property
     def result(self) -> Any:

@@ -8,6 +8,7 @@ import functools
 import os
 import random
 import sys
+from collections.abc import Callable
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -63,6 +64,22 @@ def report_use() -> None:
     _reported = _used_chance or _has_used_torch() or any(map(_has_drawn_unseeded, _untouched))
     if _reported:
         record.emit("UsedRandom")
+
+
+def states() -> list[Callable[[], object]]:
+    """Return, for `restore`, the present states of the generators of `random`, numpy and PyTorch."""
+    saved: list[Callable[[], object]] = [functools.partial(random._inst.setstate, random.getstate())]
+    if numpy_random := sys.modules.get("numpy.random"):
+        saved.append(functools.partial(numpy_random.mtrand._rand.set_state, numpy_random.get_state(legacy=False)))
+    if _torch_generator is not None:
+        saved.append(functools.partial(_torch_generator.set_state, _torch_generator.get_state()))
+    return saved
+
+
+def restore(saved: list[Callable[[], object]]) -> None:
+    """Put the generators back, in a way that does not count as the code's own doing."""
+    for set_state in saved:
+        set_state()
 
 
 def _follow_seeding(module: ModuleType, restoring: str) -> None:

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from grader.checks.check import Evidence
+from grader.checks.learning.layer_order import judge_in_any_layer_order
 from grader.checks.output.same_output import same_output
 from grader.compare.formatting import brief
 from grader.execution import Calls
 from grader.finding import Finding, quoted
 from grader.observation import Observation, Returned
 
-from .one_call import Call, early_end, judge_call
+from .one_call import Call, early_end
 from .spelling import setting
 from .terms import Terms, gave_nothing, raised
 
@@ -51,7 +52,7 @@ def _judge_case(calls: Sequence[Call], terms: Terms) -> Finding | None:
     """Return a case's first sure fault, or else its first doubt. After a fault, the rest shows nothing more."""
     doubt = None
     for call in calls:
-        finding = judge_call(call, terms)
+        finding = judge_in_any_layer_order(call, terms)
         if finding is None:
             continue
         before = setting(call.run, call.number, call.own)

@@ -17,6 +17,7 @@ from ..recorders import errors, figures
 from ..recorders.last_line import LastLine
 from ..shortcuts import blank_pictures
 from . import functions, helpers
+from .networks import Networks
 
 # After this many further time-outs, a call gets a short time, or a multiple of the longest that any has needed.
 _TIME_OUTS_IN_FULL = 2
@@ -91,25 +92,45 @@ def _make_batch(batch: dict[str, Any], function: Any, namespace: dict[str, Any])
         # The later statements of a `Code` go on with the values and variables of its first.
         if not (statement and statement["before"]):
             arguments = codec.decode(case["arguments"], native=True)
+            networks, made = Networks(), []
             if statement:
-                scope = _definitions(namespace) | {name: function}
-                scope |= zip(statement["names"], arguments, strict=True)
+                scope = _scope(statement, arguments, namespace, {name: function})
+        made.append(case)
         if statement:
             action = functools.partial(_evaluate, statement, scope)
             in_method = LastLine(inspect.getattr_static(function, statement["calls"], None))
             if in_method.stack:
                 last_line = in_method
         stdout, started = sys.stdout, time.process_time()
-        with streams.captured() as output:
+        with streams.captured() as output, networks.noting():
             outcome = _call(name, last_line.during(action), arguments, case, seconds)
             streams.flush()
             sys.stdout = stdout  # One call that leaves it redirected must not cost the later ones.
         if "value" in outcome:
             longest = max(longest, time.process_time() - started)
+        if outcome.get("value") is not None:
+            replay = functools.partial(_make_again, made, name, function, namespace)
+            outcome |= networks.fields(replay, batch["step"], seconds)
         figures.flush()
         if case is batch["cases"][-1]:  # Looking at the generators takes longer than most calls.
             seeds.report_use()
         record.emit("Returned", batch=batch["number"], stack=last_line.stack, output=output.text(), **outcome)
+
+
+def _make_again(calls: list[dict[str, Any]], name: str, function: Any, namespace: dict[str, Any]) -> Any:
+    """Make one case's calls on new arguments, and return the value of the last."""
+    arguments = codec.decode(calls[0]["arguments"], native=True)
+    if "statement" not in calls[0]:
+        return function(*arguments)
+    scope = _scope(calls[0]["statement"], arguments, namespace, {name: function})
+    for call in calls[:-1]:
+        _evaluate(call["statement"], scope)
+    return _evaluate(calls[-1]["statement"], scope)
+
+
+def _scope(statement: dict[str, Any], values: Any, namespace: dict[str, Any], tested: dict[str, Any]) -> dict[str, Any]:
+    """Return the variables with which a `Code` starts. `tested` has the function that its batch is about."""
+    return _definitions(namespace) | tested | dict(zip(statement["names"], values, strict=True))
 
 
 def _definitions(namespace: dict[str, Any]) -> dict[str, Any]:
