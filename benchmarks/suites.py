@@ -14,7 +14,9 @@ import time
 from pathlib import Path
 
 from measuring import JOBS, Failed, grade, measure, scratch
-from suite_class import SOLUTION, TEST_COUNT, TESTS, student
+from suite_classes import TEST_COUNT, SuiteClass
+from suite_classes.line import LINE
+from suite_classes.sales import SALES
 
 from grader.execution import Executor
 from grader.rubric import load_assignment
@@ -22,41 +24,45 @@ from grader.rubric import load_assignment
 MOST_EXTRA_SECONDS = 0.1
 LEAST_SPEED_UP = 5
 REPEATS = 15
+CLASSES = {"plain": LINE, "pandas": SALES}
 
-RUBRIC = f"""
+RUBRIC = """
 from grader import Module, Question, Rubric, passes
-rubric = Rubric("Line", Question("Q", {TEST_COUNT}, "All", passes(Module("line.py"), "test_line.py")))
+rubric = Rubric("Suite", Question("Q", {points}, "All", passes(Module("{module}.py"), "test_{module}.py")))
 """
 # Plain pytest gets no plugins that the grader's own tests happen to have installed.
 PYTEST = sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"
 WITHOUT_PLUGINS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
 
 
-def write_course(work: Path, students: int) -> tuple[Path, dict[str, int]]:
+def write_course(suite: SuiteClass, work: Path, students: int) -> tuple[Path, dict[str, int]]:
     """Write the assignment and a class. Also return the scores."""
-    assignment = work / "reference" / "line"
-    files = {assignment / "public.py": RUBRIC, assignment / "test_line.py": TESTS}
-    files[assignment / "solution" / "line.py"] = SOLUTION
+    assignment, module, tests = work / "reference" / suite.module, f"{suite.module}.py", f"test_{suite.module}.py"
+    files = {
+        assignment / "public.py": RUBRIC.format(points=TEST_COUNT, module=suite.module),
+        assignment / tests: suite.tests,
+        assignment / "solution" / module: suite.solution,
+    }
     scores = {}
     for number in range(students):
         name = f"s{number:04}"
-        code, scores[name] = student(number)
-        files[work / "class" / name / "line.py"] = files[work / "plain" / name / "line.py"] = code
-        files[work / "plain" / name / "test_line.py"] = TESTS
+        code, scores[name] = suite.student(number)
+        files[work / "class" / name / module] = files[work / "plain" / name / module] = code
+        files[work / "plain" / name / tests] = suite.tests
     for path, text in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, "utf-8")
     return assignment, scores
 
 
-def under_warm_pytest(folder: Path) -> float:
+def under_warm_pytest(folder: Path, module: str) -> float:
     """Return the median seconds for the suite in a fork of a process that has run pytest before."""
     import pytest
 
     os.environ.update(WITHOUT_PLUGINS)
     arguments = ["-p", "no:cacheprovider", "-p", "no:terminal", "-c", os.devnull, f"--rootdir={folder}", str(folder)]
     pytest.main(arguments)
-    del sys.modules["line"], sys.modules["test_line"]
+    del sys.modules[module], sys.modules[f"test_{module}"]
     seconds = []
     for _ in range(REPEATS):
         started = time.perf_counter()
@@ -84,12 +90,10 @@ def across_two_processes(folder: Path) -> float:
     return statistics.median(seconds[1:])
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=300)
-    options = parser.parse_args()
+def compare(suite: SuiteClass, students: int) -> bool:
+    """Grade one class both ways, print the times, and tell whether they meet the targets."""
     with scratch() as work:
-        assignment, scores = write_course(work, options.students)
+        assignment, scores = write_course(suite, work, students)
         ours, out = grade(assignment, work / "class")
         each = f'cd "$0" && {" ".join(PYTEST)} > report.txt; true'
         theirs = measure(
@@ -101,12 +105,24 @@ def main() -> int:
             if given != score or (int(passed[1]) if passed else 0) != score:
                 raise Failed(f"{name} was not given {score} by both")
         across = across_two_processes(assignment)
-        warm = under_warm_pytest(work / "plain" / "s0000")
+        warm = under_warm_pytest(work / "plain" / "s0000", suite.module)
     speed_up = theirs.wall / ours.wall
     print(f"one suite of {TEST_COUNT} tests: {across * 1000:.0f} ms, and {warm * 1000:.0f} ms under warm pytest")
-    print(f"{options.students} students on {JOBS} cores: {ours.wall:.1f} s ({ours.cpu:.1f} s of CPU), with reports")
+    print(f"{students} students on {JOBS} cores: {ours.wall:.1f} s ({ours.cpu:.1f} s of CPU), with reports")
     print(f"a pytest process for each: {theirs.wall:.1f} s ({theirs.cpu:.1f} s of CPU), {speed_up:.1f} times as long")
-    return int(across - warm >= MOST_EXTRA_SECONDS or speed_up < LEAST_SPEED_UP)
+    return across - warm < MOST_EXTRA_SECONDS and speed_up >= LEAST_SPEED_UP
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=300)
+    parser.add_argument("--classes", nargs="+", choices=CLASSES, default=list(CLASSES))
+    options = parser.parse_args()
+    met = []
+    for name in options.classes:
+        print(f"\nThe {name} class", flush=True)
+        met.append(compare(CLASSES[name], options.students))
+    return int(not all(met))
 
 
 if __name__ == "__main__":

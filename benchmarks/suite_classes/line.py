@@ -1,9 +1,10 @@
-"""An assignment with a pytest suite, and a class that solves it in several styles, with mistakes and crashes."""
+"""A queue and some functions on words, in plain Python."""
 
-import random
 import textwrap
 
-TESTS = """
+from . import TEST_COUNT, SuiteClass
+
+_TESTS = """
 import unittest
 import pytest
 from line import Empty, Line, greet, most_common, tally
@@ -64,7 +65,6 @@ class TestTally(unittest.TestCase):
     def test_capitals(self):
         self.assertEqual(tally("A a"), {"a": 2})
 """
-TEST_COUNT = 20
 
 _METHODS = """
 def __len__(self):
@@ -118,7 +118,6 @@ def greet(name):
     print("Hello,", name)
 """
 _ENDINGS = ("", 'print(tally("to be or not to be"))\n', 'if __name__ == "__main__":\n    greet("me")\n')
-# Each edit, with the number of tests that it fails.
 _MISTAKES = (
     ("raise Empty", "return None", 1),
     ("Hello,", "Hi", 1),
@@ -133,17 +132,4 @@ def _work(line: str, tally: str, ending: str) -> str:
     return f"class Empty(Exception):\n    pass\n\n{line}{tally}{_REST}\n{ending}"
 
 
-SOLUTION = _work(_LINES[0], _TALLIES[0], "")
-
-
-def student(number: int) -> tuple[str, int]:
-    """Return one student's code and its score. About two in five make a mistake, and one in twenty crashes."""
-    choose = random.Random(number).choice
-    code = f"# Student {number}\n" + _work(choose(_LINES), choose(_TALLIES), choose(_ENDINGS))
-    if number % 20 == 19:
-        old, new, lost = choose(_CRASHES)
-    elif number % 5 in (1, 3):
-        old, new, lost = choose(_MISTAKES)
-    else:
-        return code, TEST_COUNT
-    return code.replace(old, new), TEST_COUNT - lost
+LINE = SuiteClass("line", _TESTS, _work, (_LINES, _TALLIES, _ENDINGS), _MISTAKES, _CRASHES)
