@@ -49,7 +49,7 @@ def release(name: str, out: Path | None, data: Path | None) -> int:
         {GOLDENS: msgspec.json.encode(goldens)},
         _under(rubric_folder(assignment.name), shipped),
         _under(inputs_folder(assignment.name), assignment.inputs),
-        _under(f"{HOME}/student_template/{assignment.name}", assignment.starter_of_written_answers),
+        _under(f"{HOME}/student_template/{assignment.name}", assignment.starter_to_compare),
         _under(f"{HOME}/reports", {name: text.encode() for name, text in own_templates(assignment).items()}),
     )
     others = {path.relative_to(out).as_posix(): path for path in paths_in(out)}

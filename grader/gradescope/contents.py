@@ -29,7 +29,7 @@ def course_files(assignment: Assignment) -> dict[str, bytes]:
     if (version := assignment.folder / ".python-version").is_file():
         rubric[version.name] = version.read_bytes()
     fixtures = files_in(assignment.fixtures)
-    starter = assignment.starter_of_written_answers
+    starter = assignment.starter_to_compare
     real = [name for name in assignment.inputs if assignment.real_data and (assignment.real_data / name).is_file()]
     return {
         **{f"{COURSE}/reference/{assignment.name}/{name}": data for name, data in rubric.items()},

@@ -34,5 +34,7 @@ class Tested(Plain, frozen=True):
     answers: tuple[tuple[Name, Name, Name, bool], ...] = ()
     """For each use of a helper of the handout: its name, digests of what it was asked and of what it answered, and
     whether the tests' own copy of the helper gave that answer too."""
+    constants: tuple[tuple[Name, Name], ...] = ()
+    """Each name that was read from the work, with a digest of its value if a literal could spell that."""
     built_ins: tuple[Name, ...] = ()
     """The names that the work might have defined, but that were taken from Python or from the test's imports."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from grader.checks import Check, Tolerance
 from grader.execution import Run
+from grader.execution.runs.suite import Suite
 from grader.generating import Recipe
 from grader.intake import Submission, is_litter
 from grader.platforms.lateness import Late
@@ -68,10 +69,11 @@ class Assignment:
         return Submission("starter", files, given=frozenset(self.inputs))
 
     @property
-    def starter_of_written_answers(self) -> dict[str, bytes]:
-        """The starter's files with which `manual` compares. A kit and an autograder need their own copy of them."""
+    def starter_to_compare(self) -> dict[str, bytes]:
+        """The starter's files that `manual` and `passes` read. A kit and an autograder need their own copy of them."""
         checks = [part for check in self.checks for part in check.walk() if part.manual]
         names = {name for check in checks for name in (*check.files, *(run.entry for run in check.runs))}
+        names |= {run.entry for check in self.checks for run in check.runs if isinstance(run, Suite)}
         return {path: self.starter.files[path] for name in sorted(names) for path in self.starter.candidates(name)}
 
     @cached_property

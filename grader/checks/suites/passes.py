@@ -10,6 +10,7 @@ from grader.finding import Finding, quoted
 from grader.observation import COLLECTING, Observation, Tested
 from grader.sandbox.suites.selection import is_picked
 
+from .constants import given_constants
 from .declaring import suite_for
 from .trust import tests_trusting_helpers
 from .verdicts import Verdict, cause_of, credit_of, steps_by_name, tests_of, verdicts_on
@@ -67,7 +68,8 @@ def _judge(evidence: Evidence, run: Suite, only: Sequence[str], trust_helpers: S
     counted = [test for test in picked if test.state != "skipped"]
     if fault := _fault_of_rubric(run, expected, only, counted) or _misplaced_trust(run, counted, trust_helpers):
         return Finding(None, _NOT_GRADED, private=" ".join(fault.split()), error=True)
-    verdicts = [verdict for verdict in verdicts_on(counted, seen, expected) if verdict.weight]
+    given = given_constants(evidence, run.entry)
+    verdicts = [verdict for verdict in verdicts_on(counted, seen, expected, given) if verdict.weight]
     lost = [verdict for verdict in verdicts if verdict.credit < 1]
     doubted = [verdict for verdict in verdicts if verdict.doubt]
     if not lost and not doubted:

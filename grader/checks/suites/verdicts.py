@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from grader.observation import COLLECTING, Observation, Returned, Tested
 from grader.sandbox.suites.notes import EQUALS_ANYTHING, own_name
 
+from .constants import Constants, changed_constants
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -37,7 +39,7 @@ def credit_of(test: Tested) -> float:
     return 1 if test.state == "passed" else 0
 
 
-def verdicts_on(counted: Sequence[Tested], seen: Observation, expected: Observation) -> list[Verdict]:
+def verdicts_on(counted: Sequence[Tested], seen: Observation, expected: Observation, given: Constants) -> list[Verdict]:
     """Judge the student's run of each test. As in gradescope-utils, once a test has a weight, one without has none."""
     steps = steps_by_name(seen)
     is_weighted = any(test.weight is not None for test in counted)
@@ -52,7 +54,7 @@ def verdicts_on(counted: Sequence[Tested], seen: Observation, expected: Observat
             verdicts.append(Verdict(reference, weight, credit=0, step=step, reason=reason))
         else:
             doubts = (set(step.test.operators) - set(reference.operators)) | (set(step.test.trusted) - trusted)
-            doubts |= _replaced_helpers(step.test, reference)
+            doubts |= _replaced_helpers(step.test, reference) | changed_constants(step.test, reference, given)
             verdicts.append(Verdict(reference, weight, credit_of(step.test), step, doubt=", ".join(sorted(doubts))))
     return verdicts
 

@@ -9,6 +9,7 @@ import types
 from collections.abc import Callable, Generator
 from typing import Any, NoReturn
 
+from ..constants import digest_of_constant
 from ..link.channel import Channel, Lost
 from ..link.ledger import Copy, Ledger
 from ..link.libraries import may_stand_for
@@ -210,6 +211,8 @@ class Client(Peer):
         def read() -> Any:
             nonlocal is_own
             value, is_own = self._member(module, name, functions_too)
+            if name not in self.witness.notes.constants:
+                self.witness.notes.constants[name] = digest_of_constant(value)
             return value
 
         return self.helpers.member(module, name, read), is_own

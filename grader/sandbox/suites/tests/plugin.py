@@ -114,6 +114,7 @@ class Plugin:
         notes.trusted |= self._lasting.trusted | self._lasting.operators
         notes.trusted |= {f"change to `{name}`" for name in self._witness.changed_helpers}
         notes.built_ins |= self._lasting.built_ins
+        notes.constants |= self._lasting.constants
         notes.uses_work |= self._lasting.uses_work
         self._finish(state, None if notes.doom else outcomes.part_earned(item, test["weight"]))
         if state == "failed" and notes.has_revealed and following:
@@ -130,6 +131,7 @@ class Plugin:
         test = self._test | outcomes.noted(notes) | fields | {"state": state, "part": part}
         if state == "passed" or part:
             logs = (*self._lasting_answers, notes.answers)
+            test["constants"] = sorted(notes.constants.items())
             test["answers"] = sorted({entry for log in logs for entry in log.entries()})
         outcomes.emit(self._suite["number"], test, **step)
 
@@ -155,6 +157,7 @@ class Plugin:
         notes = self._witness.notes
         self._lasting.trusted |= notes.trusted | notes.operators
         notes.operators.clear()
+        self._lasting.constants |= notes.constants
         for value in getattr(getattr(item, "callspec", None), "params", {}).values():
             if type(value) is Missing:
                 value._fail()

@@ -20,6 +20,8 @@ class Notes:
     """The student's methods that were given values, and the names that were taken from the student's code."""
     built_ins: set[str] = field(default_factory=set)
     """The names that were looked for in the student's code, and then taken from Python or the test's own imports."""
+    constants: dict[str, str] = field(default_factory=dict)
+    """The digest of the first value that was read under each name of the student's modules."""
     answers: Answers = field(default_factory=Answers)
     """What the handout's helpers answered."""
     uses_work: bool = False
