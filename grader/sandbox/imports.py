@@ -18,7 +18,7 @@ def for_each_module(package: str, callback: Callable[[ModuleType], None]) -> Non
         sys.meta_path.insert(0, _Finder())
     _callbacks.setdefault(package, []).append(callback)
     for name, module in list(sys.modules.items()):
-        if name.partition(".")[0] == package and isinstance(module, ModuleType):
+        if name.startswith(package) and name.partition(".")[0] == package and isinstance(module, ModuleType):
             callback(module)
 
 

@@ -17,6 +17,7 @@ from IPython.core.compilerop import CachingCompiler
 from IPython.core.display import TextDisplayObject
 from IPython.core.displayhook import DisplayHook
 from IPython.core.error import UsageError
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
@@ -29,6 +30,8 @@ _IDLE_LINE_MAGICS = (
 )
 _SHELL_CELL_MAGICS = ("bash", "sh", "script", "system", "sx", "cmd", "!")
 _INSTALLER = re.compile(r"\b(?:pip3?|conda|mamba|apt|apt-get)\b")
+# IPython's own syntax starts a line or follows `=` with one of these signs, or has a question mark.
+_MAY_BE_IPYTHONS = re.compile(r"(?:^|=)[\s\\]*[%!,;/]|\?")
 # Jupyter's kernel has loaded jedi, which raises Python's limit to this.
 _RECURSION_LIMIT = 3000
 
@@ -36,6 +39,12 @@ _RECURSION_LIMIT = 3000
 class _Compiler(CachingCompiler):
     def get_code_name(self, *args: Any) -> str:
         return record.cell_file()
+
+
+class _Transformer(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> Any:
+        """Spare plain Python from being cut into tokens, which takes longer than to compile it."""
+        return super().do_token_transforms(lines) if any(map(_MAY_BE_IPYTHONS.search, lines)) else lines
 
 
 class _Display(DisplayHook):
@@ -149,6 +158,7 @@ def start(sources: list[str]) -> Kernel:
 def _make_kernel() -> Kernel:
     config = Config({"HistoryManager": {"enabled": False}, "DisplayFormatter": {"active_types": ["text/plain"]}})
     kernel: Any = Kernel.instance(config=config, compiler_class=_Compiler, displayhook_class=_Display, cache_size=3)
+    kernel.input_transformer_manager = _Transformer()
     magics = kernel.magics_manager.magics
     magics["line"].update(dict.fromkeys(_IDLE_LINE_MAGICS, lambda *_: None))
     magics["line"].update(dict.fromkeys(("load_ext", "reload_ext"), lambda line: kernel.load_extension(line)))

@@ -44,6 +44,7 @@ _KEPT_BY_ERRORS = ("args", "with_traceback", "add_note")
 _UNNAMED_TYPES = (types.FunctionType, types.GeneratorType, types.CoroutineType, map, filter, zip, enumerate, property)
 # The test frameworks look for these on whatever they meet.
 _FRAMEWORKS = ("pytest", "_pytest")
+_MOCKS_MARK = "_mock_name"
 # The classes of these can skip or end a test.
 _STEERING = (*_FRAMEWORKS, "unittest", "doctest", "bdb", "pluggy", __name__.partition(".")[0])
 
@@ -79,7 +80,7 @@ def is_forwarded(name: str) -> bool:
     """Tell whether an attribute of this name is looked up in the other process."""
     if name.startswith("__") and name.endswith("__"):
         return name in SPECIAL_ATTRIBUTES
-    return not name.startswith(_FRAMEWORKS)
+    return not name.startswith(_FRAMEWORKS) and name != _MOCKS_MARK
 
 
 class Mirror(type):

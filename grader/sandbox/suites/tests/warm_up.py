@@ -1,6 +1,7 @@
 """Prepare a process for running tests."""
 
 import contextlib
+import importlib
 import io
 import sys
 import tempfile
@@ -11,7 +12,7 @@ from .compiled import compile_with_assertions
 
 _EXAMPLE = """
 import pytest, unittest
-@pytest.mark.parametrize("n", [1, 2])
+@pytest.mark.parametrize("n", [1, "two"])
 def test_function(n, capsys):
     with pytest.raises(ZeroDivisionError):
         1 / 0
@@ -26,6 +27,9 @@ def prepare(warm: bool) -> None:
     """For a process that runs are forked from, run some tests, so that none pays for what pytest loads late."""
     if not warm:
         return
+    for library in ("numpy", "pandas"):
+        if library in sys.modules:
+            importlib.import_module(f"{library}.testing")
     path = list(sys.path)
     with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder, contextlib.redirect_stdout(io.StringIO()):
         example = Path(folder, "test_example_of_the_sandbox.py")
