@@ -56,18 +56,19 @@ class Standard:
         *,
         given: Callable[[], Iterable[Any]] = tuple,
         other_answers: Callable[[], Iterable[Any]] = tuple,
+        may_be_rounded: bool = False,
     ) -> Mismatch | None:
         """Return the first difference between two decoded values, or None if the student's is right.
 
         Two functions say more about the answer, and are called only if that decides. `given` returns the arguments
         and the files' bytes that it was computed from, which tell a table's labels from mere row numbers.
         `other_answers` returns the reference's answers on other inputs, which tell whether a tiny one means 0, and
-        whether the reference rounds.
+        with `may_be_rounded`, to how many decimals the reference rounds.
         """
         with np.errstate(all="ignore"):
             mismatch = self._first_mismatch(seen, expected, given, other_answers)
             is_stated = self.tolerance.absolute is not None or self.tolerance.relative is not None
-            if mismatch is None or mismatch.doubt or is_stated:
+            if mismatch is None or mismatch.doubt or is_stated or not may_be_rounded:
                 return mismatch
             decimals = rounded_decimals(itertools.chain([expected], other_answers()))
             if decimals is None:

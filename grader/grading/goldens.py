@@ -10,14 +10,18 @@ import msgspec
 
 from grader.checks.crashes import troubles
 from grader.execution import Calls, Notebook, Observing, Run
+from grader.execution.runs.readings import Reading
 from grader.intake import FileAmbiguous, FileMissing, Submission
 from grader.observation import UNTIMED, Observation, Timing
 from grader.rubric import Alternative, Assignment, RubricError
-from grader.source.files import cells_of
+from grader.source.dependencies import names_used
+from grader.source.files import cells_of, sources
 from grader.source.outline import outline
 
 from .observer import Observer
 from .time_limits import TimeKeeper
+
+_ROUNDING = frozenset({"round", "around"})
 
 
 class Goldens:
@@ -25,6 +29,7 @@ class Goldens:
 
     def __init__(self, assignment: Assignment, executor: Observing) -> None:
         self._folder = assignment.folder / "solution"
+        self._goldens: dict[Run, Observation] = {}
         self.solution = Observer(assignment, TimeKeeper(executor, reference=None), assignment.solution)
         executor = TimeKeeper(executor, reference=self)
         self.variants = {
@@ -41,13 +46,18 @@ class Goldens:
 
     def reference(self, run: Run) -> Observation:
         """Return what the reference does on a run. Refuse the rubric if it stops early there."""
+        if run in self._goldens:
+            return self._goldens[run]
         golden = self.solution(run)
         if early := next(troubles(golden, run), None):
             problem = early.message.replace("Your program", "it")
             raise RubricError(
                 f"{self._folder / self.solution.submission.locate(run.entry)}: on `{run.command}` {problem}"
             )
-        return golden
+        if _rounds(self.solution.submission, run):
+            returned = tuple(msgspec.structs.replace(each, may_be_rounded=True) for each in golden.returned)
+            golden = msgspec.structs.replace(golden, returned=returned)
+        return self._goldens.setdefault(run, golden)
 
     def timing(self, run: Run) -> Timing:
         """Return how long the reference takes for a run."""
@@ -62,6 +72,14 @@ class Goldens:
         """Return the same, but wait for no run."""
         golden = self.solution.observed.get(run)
         return golden.timing if golden else UNTIMED
+
+
+def _rounds(solution: Submission, run: Run) -> bool:
+    """Tell whether the function that a run calls, or the variable that it reads, rests on a call that rounds."""
+    name = run.variable if isinstance(run, Reading) else run.called_function
+    if not name or not any(b"round" in data for data in solution.files.values()):
+        return False
+    return not _ROUNDING.isdisjoint(names_used(sources(solution, run.entry), name))
 
 
 def _until(submission: Submission, section: str, runs: Iterable[Run]) -> Submission:

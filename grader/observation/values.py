@@ -45,6 +45,8 @@ class Returned(Step, frozen=True):
     """Those of the networks that its case has created or called so far, in the order of creation."""
     replay: Replay | None = None
     """There is none if the layers were created in the order of their use, or the case is too long to make twice."""
+    may_be_rounded: bool = False
+    """The code behind the value calls `round`. Only the reference's is searched for that."""
 
     @property
     def result(self) -> Any:

@@ -26,8 +26,27 @@ class Block:
         return place.file == self.file and self.first <= place.line <= self.last
 
 
+@dataclass(frozen=True)
+class _Followed:
+    """All that is reached from one name."""
+
+    blocks: set[Block]
+    names: set[str]
+
+
 def blocks_used(sources: Iterable[Source], function: str) -> set[Block] | None:
     """Return the statements that define a function, and all that it names, directly or not. None if that is unknown."""
+    followed = _follow(sources, function)
+    return followed.blocks if followed and followed.blocks else None
+
+
+def names_used(sources: Iterable[Source], name: str) -> set[str]:
+    """Return the names and methods on which a function or a variable rests. There are none if that is unknown."""
+    followed = _follow(sources, name)
+    return followed.names if followed else set()
+
+
+def _follow(sources: Iterable[Source], root: str) -> _Followed | None:
     setters: dict[str, list[tuple[Block, ast.stmt]]] = defaultdict(list)
     imported: dict[str, str] = {}
     for source in sources:
@@ -40,7 +59,7 @@ def blocks_used(sources: Iterable[Source], function: str) -> set[Block] | None:
             block = Block(start.file, start.line, source.place(statement.end_lineno or statement.lineno).line)
             for name in _names_set(statement, libraries=imported):
                 setters[name].append((block, statement))
-    pending = [name for name in setters if name.lower() == function.lower()]
+    pending = [name for name in setters if name.lower() == root.lower()]
     used: set[Block] = set()
     followed: set[str] = set()
     while pending:
@@ -54,7 +73,7 @@ def blocks_used(sources: Iterable[Source], function: str) -> set[Block] | None:
         for block, statement in setters[name]:
             used.add(block)
             pending += _names_read(statement)
-    return used or None
+    return _Followed(used, followed)
 
 
 def _names_set(node: ast.AST, libraries: dict[str, str]) -> Iterator[str]:

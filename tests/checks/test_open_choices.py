@@ -46,6 +46,8 @@ CASES = [
     ("round(t.g.mean(), 2), 6", "t.g.mean(), 5", "", "fail"),
     ("round(t.g.mean())", "t.g.mean()", "", "fail"),
     ("4 / 5", "5 / 6", "", "fail"),
+    ("9 / 4", "2.2501", "", "fail"),
+    ("np.around(5 / 6, 1)", "5 / 6", "", "review"),
     ("5 / 2", "2.46", "", "fail"),
     ("[0.25, 1 / 3]", "[0.252, 1 / 3]", "", "fail"),
 ]
@@ -96,11 +98,14 @@ def test_other_cases_tell_what_is_rounded_and_a_plain_list_keeps_its_order(tmp_p
 def test_variables_that_come_from_a_file(tmp_path):
     write(tmp_path, {"fixtures/demo/inputs/birds.csv": "bird,ring\nt,8\na,2\nt,8\nk,5\n"})
     rubric = """
-    work = Module("w.py")
-    rubric = Rubric("Birds", *(Question(name, 1, name, variable(work, name)) for name in ("birds", "rings", "types")))
+    work, NAMES = Module("w.py"), ("birds", "rings", "types", "third", "mean")
+    rubric = Rubric("Birds", *(Question(name, 1, name, variable(work, name)) for name in NAMES))
     """
     start = "import numpy as np, pandas as pd\nt = pd.read_csv('birds.csv')\n"
-    solution = start + "birds, rings, types = t.bird.unique(), t.ring.unique(), t.dtypes"
-    work = start + "birds, rings, types = sorted(set(t.bird)), np.unique(t.ring), t.dtypes.astype(str).to_dict()"
+    solution = start + "birds, rings, types = t.bird.unique(), t.ring.unique(), t.dtypes\n"
+    solution += "third = round(t.ring.sum() / 3, 2)\nmean = 23 / 4"
+    work = start + "birds, rings, types = sorted(set(t.bird)), np.unique(t.ring), t.dtypes.astype(str).to_dict()\n"
+    work += "third = t.ring.sum() / 3\nmean = 5.751"
     graded = grade(tmp_path, {"ada": {"w.py": work}}, assignment=course(tmp_path, rubric, {"w.py": solution}))
-    assert graded.statuses("ada") == {"birds": "review", "rings": "review", "types": "pass"}
+    assert graded.having("ada", "review") == {"birds", "rings", "third"}
+    assert graded.lost("ada") == {"mean"}
