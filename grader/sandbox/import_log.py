@@ -76,7 +76,7 @@ def _modules_of(statement: _Import) -> Iterator[str]:
 
 
 def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-    if not fromlist and not level and (name, ()) in _by_run and name in sys.modules:  # There is nothing new to note.
+    if not level and name in sys.modules and (name, tuple(fromlist or ())) in _by_run:  # There is nothing new to note.
         return _real_import(name, globals, locals, fromlist, level)
     try:
         if _in_run and not level and _must_load(name, fromlist):

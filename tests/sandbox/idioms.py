@@ -230,6 +230,15 @@ NOTEBOOKS = {
         Idiom("import tools, urllib\ntools.X, urllib.parse.quote(' ')"),
         Idiom("import sqlite3\nsqlite3.connect('a.db').execute('create table t(x)').fetchall()"),
     ],
+    "IPython's syntax": [
+        Idiom("text = '%d!' % 3\nsize = 7 \\\n    % 4\ntext, size != 3"),
+        Idiom("here =  %pwd\nif here:\n    there = \\\n        %pwd\nhere == there"),
+        Idiom("/print 1 2\n,print a b\n;print c d"),
+    ],
+    "layout": [
+        Idiom(LINE + "plt.ylabel('y')\nkept = iter([plt.gca()])\nplt.tight_layout()\nplt.show()"),
+        Idiom("[round(float(each), 1) for each in next(kept).get_position().bounds]"),
+    ],
     "magics": [
         Idiom("%load_ext autoreload\n%autoreload 2\n%aimport os\nprint('loaded')"),
         Idiom("%%capture\n%%writefile helper.py\nX = 1"),

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from classroom import ipynb, write
-from idioms import INPUTS, MODULES, NOTEBOOKS, SCRIPTS, SCRIPTS_WITH_A_HIDDEN_RUN
+from idioms import INPUTS, MODULES, NOTEBOOKS, PLOT, SCRIPTS, SCRIPTS_WITH_A_HIDDEN_RUN
 from jupyter_client import KernelManager
 
 from grader import Calls, Data, Module, Notebook, Script
@@ -118,6 +118,14 @@ def test_script_with_a_hidden_run(name, both_ways, variables, tmp_path):
     assert list(map(graded_script, fast)) == list(map(graded_script, slow)) == plain
     assert [figure.axes for figure in fast[1].figures] == [figure.axes for figure in slow[1].figures]
     assert not slow[1].shared
+
+
+@pytest.mark.parametrize("label", ["a", "Saskatchewan"])
+def test_a_laid_out_figure_is_shown_with_all_its_words(label, both_ways):
+    code = f"plt.barh([{label!r}], [1])\nplt.ylabel('Place')\nplt.tight_layout()\nplt.savefig('a.png')"
+    (fast,), _ = both_ways({"main.py": PLOT + code}, Script("main.py"))
+    assert f">{label}<".encode() in fast.figures[0].picture
+    assert b">Place<" in fast.figures[0].picture
 
 
 @pytest.mark.parametrize("name", MODULES)

@@ -13,6 +13,7 @@ from grader.sandbox.shortcuts import drawable, fitting
 SURE = {
     "line": lambda axes: (axes.plot([1, 2], [3, 4], "r--o"), axes.set(title="Costs in $", xlabel="x"), axes.grid()),
     "legend": lambda axes: (axes.plot([1, 2], label="ice"), axes.scatter([1], [2], label="one"), axes.legend()),
+    "some markers": lambda axes: (axes.plot([1, 2], "o-", markevery=[-2, 1]), axes.plot([1, 2], "o", markevery=2)),
     "bars": lambda axes: axes.bar(["a", "b"], [1, 2]),
     "whole ticks": lambda axes: (axes.plot([1990, 1992]), axes.locator_params(axis="x", integer=True)),
 }
@@ -27,6 +28,8 @@ UNDRAWABLE = {
     "own formatter": lambda axes: axes.xaxis.set_major_formatter(lambda value, _: 1 / 0),
     "lengths differ": lambda axes: axes.plot([1, 2])[0].set_xdata([1, 2, 3]),
     "markers at no point": lambda axes: axes.plot([1, 2], "o", markevery=[7]),
+    "markers at no step": lambda axes: axes.plot([1, 2], "o", markevery=0),
+    "markers by too few flags": lambda axes: axes.plot([1, 2], "o", markevery=[True]),
     "dashes of no width": lambda axes: axes.plot([1, 2], dashes=[0, 0.0], lw=1),
     "dates out of range": lambda axes: (axes.xaxis_date(), axes.set_xlim(0, 1e9)),
     "note in no coordinates": lambda axes: axes.annotate("a", (0, 0), xycoords="nowhere"),
@@ -67,14 +70,14 @@ def crowded_figure(generator):
     figure = Figure(figsize=choose([(6, 4), (6, 4), (10, 6), (2, 1.5)]))
     axes = figure.add_subplot()
     words, size = "W" * choose([1, 9, 9, 15, 90]), choose([10, 10, 16, 16, 70])
-    for _ in range(choose([1, 4, 4, 30])):
+    for _ in range(choose([1, 4, 6, 11, 30])):
         axes.plot([words, "b"], [0, choose([1, -1e14])], label=words)
     axes.set_title(words, fontsize=size)
     axes.set_xlabel(words, fontsize=size)
     axes.set_ylabel(words, fontsize=size, rotation=choose([90, 90, 0]))
     axes.tick_params(labelsize=size, labelrotation=choose([0, 45, 90]))
     if generator.random() < 0.5:
-        axes.legend(fontsize=size)
+        axes.legend(fontsize=size, labelspacing=choose([0.5, 0.5, 9]))
     return figure
 
 

@@ -61,11 +61,6 @@ def begin_run(draw: bool) -> None:
     _pictures_left = _MOST_PICTURES if draw else 0
 
 
-def are_drawn() -> bool:
-    """Tell whether the next figure will be drawn for the feedback page."""
-    return _pictures_left > 0
-
-
 def stop_drawing() -> None:
     global _pictures_left
     _pictures_left = 0
@@ -220,9 +215,15 @@ def _count_values(data: Any) -> int:
 
 
 def _as_svg(figure: Any) -> bytes | None:
-    if _pictures_left and switch.is_on():
+    """Draw the figure as SVG, if that is possible. A layout that waits is done only if the words need its room."""
+    if not (_pictures_left and switch.is_on()):
+        return None
+    with late_layout.unnoticed(figure) as is_waiting:
+        drawn = svg_figure.svg(figure)
+    if is_waiting and not drawn:
+        late_layout.lay_out(figure)
         return svg_figure.svg(figure)
-    return None
+    return drawn
 
 
 def _picture(figure: Any, drawn: bytes | None, tight: bool) -> str | None:

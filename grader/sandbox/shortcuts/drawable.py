@@ -5,7 +5,7 @@ be left out only for a figure that is made wholly of parts known to raise none.
 """
 
 import sys
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 _MOST_PIXELS = 4000
@@ -118,7 +118,7 @@ def _artist_is_plain(artist: Any) -> bool:
         for colour in (artist.get_color(), artist.get_markerfacecolor(), artist.get_markeredgecolor()):
             to_rgba(colour)
         plain_dashes = _dashes_are_plain(artist._dash_pattern)
-        plain_marks = artist.get_markevery() is None and 0 <= artist.get_markersize() < 1000
+        plain_marks = _marks_are_plain(artist) and 0 <= artist.get_markersize() < 1000
         return plain_dashes and plain_marks and _points_are_plain(artist.get_xydata())
     if kind == "PathCollection":
         plain_colours = artist.get_array() is None and not artist.get_hatch()
@@ -128,6 +128,18 @@ def _artist_is_plain(artist: Any) -> bool:
         plain_pattern = not artist.get_hatch() and _dashes_are_plain(artist._dash_pattern)
         return plain_pattern and _points_are_plain(artist.get_bbox().get_points())
     return False
+
+
+def _marks_are_plain(line: Any) -> bool:
+    """Tell whether `markevery` picks all points, every so many, or some that the line has."""
+    picked, count = line.get_markevery(), len(line.get_xydata())
+    if type(picked) is list:
+        return bool(picked) and all(_is_whole(each) and -count <= each < count for each in picked)
+    return picked is None or (_is_whole(picked) and picked > 0)
+
+
+def _is_whole(number: Any) -> bool:
+    return isinstance(number, Integral) and not isinstance(number, bool)
 
 
 def _dashes_are_plain(pattern: tuple[float, Any]) -> bool:

@@ -46,8 +46,7 @@ class _Pool:
         if figsize:
             figure.set_size_inches(figsize, forward=False)
         figure.add_subplot = functools.partial(_add_first_axes, figure, [axes])
-        if not figures.are_drawn():
-            late_layout.offer(figure)
+        late_layout.offer(figure)
         figures.follow(figure)
         return FigureCanvasAgg.new_manager(figure, number)
 

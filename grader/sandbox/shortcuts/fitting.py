@@ -9,7 +9,7 @@ _LEAST_WIDTH = 6
 _LEAST_HEIGHT = 4
 _LARGEST_FONT = 16
 _LONGEST_ENTRY = 150  # In points, were each letter as wide as it is high.
-_MOST_LEGEND_ENTRIES = 4
+_TALLEST_LEGEND = 240  # In points, of its lines and the gaps between them.
 
 
 def is_sure_to_fit(figure: Any) -> bool:
@@ -53,9 +53,12 @@ def _axis_fits(axis: Any, label_angle: int) -> bool:
 def _legend_fits(legend: Any) -> bool:
     if legend is None:
         return True
-    if legend._bbox_to_anchor is not None or len(legend.texts) > _MOST_LEGEND_ENTRIES or legend._ncols > 1:
+    if legend._bbox_to_anchor is not None or legend._ncols > 1:
         return False
     texts = legend.get_title(), *legend.texts
+    line_height = max(legend.handleheight, 1.5) + legend.labelspacing
+    if line_height * sum(text.get_fontsize() for text in texts) > _TALLEST_LEGEND:
+        return False
     return all(_is_small(text, angle=0) and _is_short(text.get_text(), text.get_fontsize()) for text in texts)
 
 

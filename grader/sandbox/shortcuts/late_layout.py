@@ -1,4 +1,4 @@
-"""Put off `tight_layout` until something uses the figure again. In a run that draws no picture, mostly nothing does.
+"""Put off `tight_layout` until something uses the figure again. Mostly nothing does.
 
 The figure and its axes wait as instances of subclasses that notice any use, and do the layout just before it. If a part
 that the code already held is changed meanwhile, it is too late for that, and the run gives up its shortcuts.
@@ -33,12 +33,12 @@ def offer(figure: Any) -> None:
 
 
 @contextlib.contextmanager
-def unnoticed(figure: Any) -> Iterator[None]:
-    """Let the sandbox read of a figure what does not depend on its layout."""
+def unnoticed(figure: Any) -> Iterator[bool]:
+    """Let the sandbox use a figure without its layout. Yield whether one waits."""
     parts = _waiting.get(id(figure), ())
     _stop_waiting(parts)
     try:
-        yield
+        yield bool(parts)
     finally:
         _wait(parts)
 
@@ -68,7 +68,8 @@ def _stop_waiting(parts: tuple[Any, ...]) -> None:
         object.__setattr__(part, "__class__", type(part).__base__)
 
 
-def _lay_out(part: Any) -> None:
+def lay_out(part: Any) -> None:
+    """Do the layout for which a figure, or its axes, wait."""
     parts = _waiting[id(part)]
     _stop_waiting(parts)
     if not drawable.has_default_settings():
@@ -85,7 +86,7 @@ def _watchful(kind: type) -> type:
 
     def get_attribute(part: Any, name: str) -> Any:
         if name not in _HARMLESS:
-            _lay_out(part)
+            lay_out(part)
         return object.__getattribute__(part, name)
 
     def set_attribute(part: Any, name: str, value: Any) -> None:
@@ -94,7 +95,7 @@ def _watchful(kind: type) -> type:
         elif name == "stale":
             switch.give_up()
         elif name not in ("canvas", "_original_dpi"):
-            _lay_out(part)
+            lay_out(part)
         object.__setattr__(part, name, value)
 
     members = {"__module__": kind.__module__, "__getattribute__": get_attribute, "__setattr__": set_attribute}
