@@ -31,6 +31,15 @@ class Replay(Plain, frozen=True):
     parameters: tuple[Parameter, ...]
 
 
+class Origin(Plain, frozen=True):
+    """What the code behind a value does that a task may not ask for."""
+
+    fewest_decimals: int | None = None
+    """The fewest to which it may round. None if it rounds nothing, or only to whole numbers."""
+    takes_distinct: bool = False
+    """It calls `unique` or `drop_duplicates`."""
+
+
 class Returned(Step, frozen=True):
     """The outcome of one of the rubric's calls. Its stack is the last line that ran, if known, and the definition."""
 
@@ -43,10 +52,11 @@ class Returned(Step, frozen=True):
     """If the step is a test of a suite, and no single call."""
     parameters: tuple[Parameter, ...] = ()
     """Those of the networks that its case has created or called so far, in the order of creation."""
+    needs_replay: bool = False
+    """Its layers were not created in the order of their use, and the case is short enough to make twice."""
     replay: Replay | None = None
-    """There is none if the layers were created in the order of their use, or the case is too long to make twice."""
-    may_be_rounded: bool = False
-    """The code behind the value calls `round`. Only the reference's is searched for that."""
+    origin: Origin = Origin()
+    """Only the reference's code is searched for this."""
 
     @property
     def result(self) -> Any:

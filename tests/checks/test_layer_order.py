@@ -40,6 +40,8 @@ NETS = Small(
         Question("weights", 1, "", seeded("Small", "dict(Small().named_parameters())")),
         Question("trained", 1, "", returns(Calls(work, "train", [(x, 3)]))),
         Question("long", 1, "", returns(Calls(work, "train", [(x, 150)], name="long"))),
+        Question("size", 1, "", returns(Calls(work, "size", [()]))),
+        Question("log", 1, "", returns(Calls(work, "logged", [(x,), (x,)]))),
     )""",
     solution={
         "m.py": f"""
@@ -99,6 +101,17 @@ NETS = Small(
                 (net(x) - 1).square().mean().backward()
                 optimiser.step()
             return net(x)
+
+        def size():
+            return sum(each.numel() for each in Small().parameters())
+
+        rows = []
+
+        def logged(x):
+            rows.extend(Small()(x))
+            with open("log.txt", "a") as log:
+                log.write("called")
+            return len(rows), open("log.txt").read()
         """
     },
     students={
@@ -107,6 +120,11 @@ NETS = Small(
         "own-names": right(*exchanged(SECOND, THIRD), ("self.second", "self.a"), ("self.third", "self.b")),
         "spare-layer": right((FIRST, f"self.spare = nn.Linear(2, 2); {FIRST}")),
         "trained": gets("long=review weights=review", *exchanged(WIDE, NARROW), says="in another order"),
+        "traced": right(("Small()(x)", "torch.jit.trace(Small(), x)(x)")),
+        "wrong-count": gets("long=review weights=review size=fail", *exchanged(WIDE, NARROW), ("each.numel()", "1")),
+        "layer-left-out": gets(
+            "heads=fail", ("self.spread(x)", "self.a(x)"), ("self.mean", "self.a"), ("self.spread", "self.b")
+        ),
         "heads-used-in-turn": gets(
             "heads=review",
             *exchanged(MEAN, SPREAD),

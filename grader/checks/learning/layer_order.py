@@ -6,6 +6,7 @@ has a replay in which they are, so that the two networks can be compared on the 
 
 from collections.abc import Sequence
 from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import msgspec
@@ -30,6 +31,8 @@ def judge_in_any_layer_order(call: Call, terms: Terms) -> Finding | None:
     if (own.replay or wanted.replay) and _has_same_result(replayed, terms):
         return judge_call(replayed, terms)
     if not _is_reordered(own.parameters, wanted.parameters) or _differs_in_shape(own.result, wanted.result):
+        return fault
+    if _only_counts(wanted):
         return fault
     if _have_same_weights(replayed.own.parameters, replayed.wanted.parameters):
         return fault
@@ -85,7 +88,9 @@ def _is_reordered(own: Sequence[Parameter], wanted: Sequence[Parameter]) -> bool
         return True
     if _have_same_names(own, wanted):
         return _names(own) != _names(wanted)
-    return [each.use for each in own] != [each.use for each in wanted]
+    own_uses, uses = [each.use for each in own], [each.use for each in wanted]
+    # To leave a layer unused is no other order.
+    return own_uses != uses and own_uses.count(None) == uses.count(None)
 
 
 def _have_same_weights(own: Sequence[Parameter], wanted: Sequence[Parameter]) -> bool:
@@ -97,6 +102,11 @@ def _have_same_weights(own: Sequence[Parameter], wanted: Sequence[Parameter]) ->
         own, wanted = _in_order_of_use(own), _in_order_of_use(wanted)
     own_totals, totals = (np.array([each.total for each in parameters], dtype=float) for parameters in (own, wanted))
     return bool(wanted) and _shapes(own) == _shapes(wanted) and equal(own_totals, totals)
+
+
+def _only_counts(wanted: Returned) -> bool:
+    """Tell whether a whole number is asked of a network that is never called, such as the number of its weights."""
+    return isinstance(wanted.result, Integral) and all(each.use is None for each in wanted.parameters)
 
 
 def _differs_in_shape(seen: Any, expected: Any) -> bool:

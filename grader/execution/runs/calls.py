@@ -247,7 +247,27 @@ def _request_for(batch: Calls, number: int, arguments: Sequence[object]) -> dict
 
 
 def make_calls(job: Job, calls: Sequence[Calls], execute: Execute) -> tuple[RawOutput, dict[Run, Observation]]:
-    """Do a job with calls. Returns all that may be shown, and what each batch of calls did."""
+    """Do a job with calls. Returns all that may be shown, and what each batch of calls did.
+
+    A replay of a network's case may change a counter or a file that a later call reads, or end the process. So replays
+    are made in a second job, of which nothing else is kept.
+    """
+    public, observed = _observe_calls(job, calls, execute)
+    if any(each.needs_replay for seen in observed.values() for each in seen.returned):
+        _, again = _observe_calls(dataclasses.replace(job, request={**job.request, "replays": True}), calls, execute)
+        observed = {run: _with_replays(seen, again[run]) for run, seen in observed.items()}
+    return public, observed
+
+
+def _with_replays(seen: Observation, again: Observation) -> Observation:
+    returned = (
+        msgspec.structs.replace(first, replay=second.replay) if first.needs_replay else first
+        for first, second in zip(seen.returned, again.returned, strict=True)
+    )
+    return msgspec.structs.replace(seen, returned=tuple(returned))
+
+
+def _observe_calls(job: Job, calls: Sequence[Calls], execute: Execute) -> tuple[RawOutput, dict[Run, Observation]]:
     public, hidden = _do_around_fatal_steps(job, execute)
     unreached = Returned(ending=(hidden if hidden.record else public).ending)
     observed: dict[Run, Observation] = {}

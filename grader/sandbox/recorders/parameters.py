@@ -105,7 +105,8 @@ class Parameters:
             parameter = self._known(tensor)
             if parameter and parameter.use is None:
                 parameter.use, self._uses = self._uses, self._uses + 1
-                _measure(parameter)
+                if not sys.modules["torch"].jit.is_tracing():  # The sum would become a part of the traced graph.
+                    _measure(parameter)
 
     def _drawing(self, method: Callable[..., Any]) -> Callable[..., Any]:
         generator = sys.modules["torch"].default_generator

@@ -17,7 +17,7 @@ from ..recorders import errors, figures
 from ..recorders.last_line import LastLine
 from ..shortcuts import blank_pictures
 from . import functions, helpers
-from .networks import Networks
+from .networks import Networks, allow_replays
 
 # After this many further time-outs, a call gets a short time, or a multiple of the longest that any has needed.
 _TIME_OUTS_IN_FULL = 2
@@ -31,6 +31,8 @@ def make_all(request: dict[str, Any], namespace: dict[str, Any]) -> None:
     functions.stop_recording()
     record.begin_cell(0)
     seeds.report_use()
+    if request.get("replays"):
+        allow_replays()
     _make(request["calls"], namespace, request["skip"])
     if request["hidden_calls"]:
         blank_pictures.check_unread()

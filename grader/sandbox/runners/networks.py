@@ -6,11 +6,19 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import codec, record, seeds, streams, timer
-from ..recorders.parameters import Parameters
+from ..recorders.parameters import Parameters, States
 
 # All the replays of a case together may call layers so often. A long training is not done twice.
 _MOST_REPLAYED_CALLS = 300
 _LARGEST_VALUE = 2**21
+
+_replays = False
+
+
+def allow_replays() -> None:
+    """Let this run make cases twice. The code may notice that, so the grader takes nothing else from such a run."""
+    global _replays
+    _replays = True
 
 
 class Networks:
@@ -37,12 +45,18 @@ class Networks:
         with contextlib.suppress(BaseException), streams.captured():
             if plan := self._parameters.plan_in_order_of_use():
                 self._replayed_calls += self._parameters.layer_calls
-                record.emit("Begin", step=step)
-                seeds.restore(self._start)
-                replayed = Parameters(plan)
-                with timer.Limit(seconds), replayed.noting():
-                    value = codec.encode(replay(), drain=True, limit=_LARGEST_VALUE)
-                fields["replay"] = {"value": value, "parameters": replayed.fields()}
+                fields["needs_replay"] = True
+                if _replays:
+                    record.emit("Begin", step=step)
+                    fields["replay"] = self._replay(replay, plan, seconds)
         seeds.restore(now)
         sys.stdout = stdout
         return fields
+
+    def _replay(self, replay: Callable[[], Any], plan: list[States], seconds: float) -> dict[str, Any]:
+        """Return the fields of a `Replay`."""
+        seeds.restore(self._start)
+        replayed = Parameters(plan)
+        with timer.Limit(seconds), replayed.noting():
+            value = codec.encode(replay(), drain=True, limit=_LARGEST_VALUE)
+        return {"value": value, "parameters": replayed.fields()}
