@@ -38,6 +38,8 @@ class Series(Plain, frozen=True):
     """A detail: the colour of each point as 0xRRGGBB, or one colour for all."""
     amounts: tuple[float | None, ...] = ()
     """A detail: the value from which each point's colour was chosen, if that is known and there are at most 1,000."""
+    sizes: tuple[float, ...] = ()
+    """A detail: the area of each point's marker. If they are fewer than the points, they repeat."""
     endless: bool = False
     """It is a slanted guide without ends, as `axline` draws. Its two points lie at the limits of the x axis."""
 

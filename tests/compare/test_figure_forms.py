@@ -159,6 +159,42 @@ PAIRS = {
         "plt.scatter(p, q, c=r)": "pass",
         "plt.scatter(p, q, c=s)": "review",
     },
+    "plt.scatter(p, q, c=range(8))": {"[plt.scatter(*each) for each in zip(p, q)]": "pass"},
+    "sns.scatterplot(x=p, y=q, hue=list('abcdefgh'), palette='viridis')": {
+        "sns.scatterplot(x=p, y=q, hue=list('abcdefgh'))": "pass",
+        "plt.scatter(p, q)": "review",
+    },
+    "plt.scatter(p, q, s=r)": {
+        "plt.scatter(p, q, s=10 * r + 5)": "pass",
+        "plt.scatter(p.round(3), q.round(3), s=r)": "pass",
+        "[plt.plot(*each[:2], 'o', markersize=each[2] / 4) for each in zip(p, q, r)]": "pass",
+        "sns.scatterplot(x=p, y=q, size=r, sizes=(20, 400))": "pass",
+        "plt.scatter(p, q)": "review",
+        "plt.scatter(p, q, s=s)": "review",
+        "plt.scatter(p, q, s=100 - r)": "review",
+    },
+    "plt.scatter(a, b, s=a * b ** 2)": {
+        "[plt.scatter(t.a, t.b, s=np.cbrt(t.a * t.b ** 2)) for _, t in df.groupby('g')]": "pass",
+        "plt.scatter(a, b, s=np.sort(a * b ** 2))": "review",
+    },
+    "plt.scatter(a, b, s=20 * df.k)": {
+        "sns.scatterplot(df, x='a', y='b', size='k')": "pass",
+        "plt.scatter(a, b)": "review",
+    },
+    "plt.scatter(p, q, s=2 * q)": {"plt.scatter(p, q)": "pass"},
+    "plt.scatter(list('abcdefgh'), q, c=r, s=s)": {
+        "plt.scatter(list('hgfedcba'), q[::-1], c=r[::-1], s=s[::-1])": "pass",
+        "plt.scatter(list('hgfedcba'), q[::-1], c=r[::-1], s=s)": "review",
+    },
+    "plt.scatter(p, q); plt.axline((0, 0), (1, 1), transform=plt.gca().transAxes)": {"plt.scatter(p, q)": "pass"},
+    "plt.plot(p); plt.plot(q); plt.legend(['Cluster 0', 'Cluster 1'])": {
+        "plt.plot(p); plt.plot(q); plt.legend(['Cluster 1', 'Cluster 2'])": "pass",
+    },
+    "plt.plot(p, label='k = 1'); plt.plot(q, label='k = 2')": {
+        "plt.subplot(121).plot(p, label='k = 1'); plt.subplot(122).plot(q); plt.figlegend()": "pass",
+        "plt.plot(p); plt.plot(q); plt.figlegend(['k = 2', 'k = 1'])": "fail",
+    },
+    "titled(**{'(a)': p, '(b)': q})": {"titled(**{'(a)': q, '(b)': p})": "pass"},
     "plt.scatter(p, q, c=q)": {"plt.scatter(p, q)": "pass"},
     "sns.scatterplot(x=p, y=q, hue=list('abcdefgh'))": {"plt.scatter(p, q, c=s)": "pass"},
     "plt.scatter(p, q, c=range(8), cmap='tab10')": {"plt.scatter(p, q, c=s)": "pass"},

@@ -1,8 +1,6 @@
 """Compare what the colours of a scatter show: groups, such as clusters, or an amount. The palette is free."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -11,7 +9,8 @@ from grader.finding import Finding
 from grader.observation import Axes
 
 from .colour_scales import are_from_palette, channels, follows, is_in_same_order, is_same_amount, places_on_scales
-from .drawings import Drawing, coordinates, drawings_in, index_in, joined
+from .dots import Dot, Dots, are_mostly_unique, dots_at, has_colours, lone_dots
+from .drawings import Drawing, drawings_in, joined
 from .match import undecided
 
 # With more colours they show an amount, and no groups.
@@ -21,39 +20,26 @@ _SMALLEST_SERIES = 3
 _MOST_COMPARED_POINTS = 300
 
 
-class _Dot(NamedTuple):
-    """How one point is shown."""
-
-    colour: int
-    amount: float | None
-    """The value from which its colour was chosen, if that is on record."""
-    drawing: Drawing
-
-
-_Dots = Mapping[int, _Dot]
-"""How each of the reference's points is shown, by its index."""
-
-
 def colour_doubt(wanted: Sequence[Drawing], panels: Sequence[Axes]) -> Finding | None:
     """Ask a person if the reference's points have several colours, and the student's show something else or nothing.
 
     The colours may be the answer, or mere decoration.
     """
     scatters = [each for each in wanted if each.kind == "points" and len(each.x) >= _SMALLEST_SERIES]
-    if not scatters or not all(map(_has_colours, scatters)):
+    if not scatters or not all(map(has_colours, scatters)):
         return None
     # Beside a scatter of several colours, one of a single colour is no further group: it marks the centres, say.
     scatters = [each for each in scatters if len(set(each.series.colours)) > 1] or scatters
     points = joined(scatters, "points")
-    right = _lone_dots(points, scatters)
+    right = lone_dots(points, scatters)
     colours = _colours(right.values())
     own = [each for axes in panels for each in drawings_in(axes) if each.series.marked]
-    if len(set(colours)) < 2 or not all(map(_has_colours, own)):
+    if len(set(colours)) < 2 or not all(map(has_colours, own)):
         return None
-    by_panel = [dict(_dots(points, [each for each in own if each.axes is axes])) for axes in panels]
+    by_panel = [dict(dots_at(points, [each for each in own if each.axes is axes])) for axes in panels]
     is_scale = _is_scale(list(right.values()))
     # Where most points have a colour of their own, any other scale would make the same groups.
-    if not (is_scale and _are_mostly_unique(colours)) and _shows_same_groups(by_panel, right):
+    if not (is_scale and are_mostly_unique(colours)) and _shows_same_groups(by_panel, right):
         return None
     if not is_scale:
         return undecided("The colours of the points do not part them into the same groups as the solution's do.")
@@ -62,75 +48,60 @@ def colour_doubt(wanted: Sequence[Drawing], panels: Sequence[Axes]) -> Finding |
     return undecided("The colours of the points do not show the same amount as the solution's do.")
 
 
-def _has_colours(drawing: Drawing) -> bool:
-    """Octave's figures have none on record."""
-    return len(drawing.series.colours) in (1, len(drawing.series.x))
-
-
-def _dots(points: Drawing, drawings: Sequence[Drawing]) -> Iterator[tuple[int, _Dot]]:
-    """Yield the index of each of `points` that the drawings show, and how they do. The last lies on top."""
-    for drawing in drawings:
-        x, y = coordinates(drawing.series)
-        colours = np.broadcast_to(drawing.series.colours, x.shape).tolist()
-        amounts = drawing.series.amounts or [None] * len(x)
-        for index, colour, amount in zip(index_in(points, x, y).tolist(), colours, amounts, strict=True):
-            if index >= 0:
-                yield index, _Dot(colour, amount, drawing)
-
-
-def _lone_dots(points: Drawing, drawings: Sequence[Drawing]) -> _Dots:
-    """Leave out the points that share a place, since it is chance which of them lies on top."""
-    dots = list(_dots(points, drawings))
-    counts = Counter(index for index, _ in dots)
-    return {index: dot for index, dot in dots if counts[index] == 1}
-
-
-def _colours(dots: Iterable[_Dot]) -> list[int]:
+def _colours(dots: Iterable[Dot]) -> list[int]:
     return [dot.colour for dot in dots]
 
 
-def _are_mostly_unique(values: Sequence[Hashable]) -> bool:
-    return 2 * list(Counter(values).values()).count(1) > len(values)
-
-
-def _is_scale(dots: Sequence[_Dot]) -> bool:
+def _is_scale(dots: Sequence[Dot]) -> bool:
     """Tell whether the colours show an amount: they are many, or most points have their own place on a scale."""
     colours = _colours(dots)
     if len(set(colours)) > _MOST_GROUPS:
         return True
     amounts = _recorded_amounts(dots)
     if amounts is None:
-        return _are_mostly_unique(colours) and bool(places_on_scales(colours))
-    return _are_mostly_unique(amounts.tolist()) and not are_from_palette(colours)
+        places = places_on_scales(colours)
+        return are_mostly_unique(colours) and bool(places) and not any(map(_are_evenly_spread, places))
+    return are_mostly_unique(amounts.tolist()) and not are_from_palette(colours) and not _only_count(amounts)
 
 
-def _recorded_amounts(dots: Sequence[_Dot]) -> Array | None:
+def _are_evenly_spread(places: Array) -> bool:
+    """Tell whether colours were picked from a map at equal steps, which only keeps them apart."""
+    return bool(np.ptp(np.diff(np.unique(places))) <= 1)
+
+
+def _only_count(amounts: Array) -> bool:
+    """Tell whether the amounts only number the points, as those of `c=range(n)` do."""
+    different = np.unique(amounts)
+    return different[0] in (0, 1) and bool((np.diff(different) == 1).all())
+
+
+def _recorded_amounts(dots: Sequence[Dot]) -> Array | None:
     """Return the amounts, if all are on record and of one scatter. Each further scatter has a scale of its own."""
     if any(dot.amount is None or dot.drawing is not dots[0].drawing for dot in dots):
         return None
     return np.array([dot.amount for dot in dots], dtype=float)
 
 
-def _possible_amounts(dots: Sequence[_Dot]) -> list[Array]:
+def _possible_amounts(dots: Sequence[Dot]) -> list[Array]:
     """Return the amounts that are on record, or else each that the colours may stand for."""
     amounts = _recorded_amounts(dots)
     return places_on_scales(_colours(dots)) if amounts is None else [amounts]
 
 
-def _shows_same_groups(panels: Sequence[_Dots], wanted: _Dots) -> bool:
+def _shows_same_groups(panels: Sequence[Dots], wanted: Dots) -> bool:
     """Tell whether the groups are told apart by the colours of a panel, or by series, as markers or panels do it."""
     by_colour = [{index: dot.colour for index, dot in dots.items()} for dots in panels]
     by_series = {index: (dot.drawing, dot.colour) for dots in panels for index, dot in dots.items()}
     return _are_same_groups(by_series, wanted) or any(_are_same_groups(each, wanted) for each in by_colour)
 
 
-def _are_same_groups(own: Mapping[int, Hashable], wanted: _Dots) -> bool:
+def _are_same_groups(own: Mapping[int, Hashable], wanted: Dots) -> bool:
     pairs = {(own.get(index), dot.colour) for index, dot in wanted.items()}
     own_groups = {group for group, _ in pairs}
     return None not in own_groups and len(pairs) == len(own_groups) == len(set(_colours(wanted.values())))
 
 
-def _shows_same_amount(panels: Sequence[_Dots], wanted: _Dots, points: Drawing) -> bool:
+def _shows_same_amount(panels: Sequence[Dots], wanted: Dots, points: Drawing) -> bool:
     """Tell whether a panel's colours follow the reference's scale. One that only repeats x or y is not asked for."""
     indices = list(wanted)[:: 1 + len(wanted) // _MOST_COMPARED_POINTS]
     right = [wanted[index] for index in indices]
@@ -141,14 +112,14 @@ def _shows_same_amount(panels: Sequence[_Dots], wanted: _Dots, points: Drawing) 
     return any(_is_same_scale(own, right, are_many) for own in shown if len(set(_colours(own))) > 1)
 
 
-def _repeats(dots: Sequence[_Dot], along: Array, are_many: bool) -> bool:
+def _repeats(dots: Sequence[Dot], along: Array, are_many: bool) -> bool:
     """Tell whether the colours only repeat one coordinate of the points."""
     if are_many:
         return follows(channels(_colours(dots)), along[:, None])
     return any(is_same_amount(amounts, along) for amounts in _possible_amounts(dots))
 
 
-def _is_same_scale(own: Sequence[_Dot], right: Sequence[_Dot], are_many: bool) -> bool:
+def _is_same_scale(own: Sequence[Dot], right: Sequence[Dot], are_many: bool) -> bool:
     """Among many colours the order of the points tells an amount. A few may be in the same order by chance."""
     if are_many:
         own_amounts, right_amounts = _recorded_amounts(own), _recorded_amounts(right)

@@ -203,7 +203,7 @@ def _order_fault(drawing: Drawing, wanted: Drawing) -> Finding | None:
 
 def _legend_fault(drawing: Drawing, wanted: Drawing, beside: Sequence[Drawing]) -> Finding | None:
     """Return the finding for a series that bears the name of another."""
-    name = positions.plain_name(drawing.legend)
+    name = positions.telling_name(drawing.legend)
     if not name or not wanted.legend or name == positions.plain_name(wanted.legend):
         return None
     namesakes = [each for each in beside if positions.plain_name(each.legend) == name]

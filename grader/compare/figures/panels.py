@@ -17,7 +17,8 @@ from .endless_lines import is_line, over_the_data
 from .grids import find_grid, grid_points
 from .histograms import Bins, find_histogram, histogram_of, tops
 from .match import Match, Outcome, undecided, wrong
-from .positions import plain_name
+from .positions import plain_name, telling_name
+from .sizes import size_doubt
 from .view import view_faults
 
 # Beside data, these only point something out.
@@ -133,7 +134,7 @@ class _Search:
         for drawing in wanted:
             if id(drawing.series) not in histograms:
                 yield self._find_drawing(drawing, wanted, rebinned), drawing.points
-        if doubt := colour_doubt(wanted, self._panels):
+        if doubt := colour_doubt(wanted, self._panels) or size_doubt(wanted, self._panels):
             yield doubt, None
 
     def _find_drawing(self, wanted: Drawing, beside: list[Drawing], rebinned: list[tuple[Bins, Bins]]) -> Outcome:
@@ -169,7 +170,7 @@ class _Search:
 
     def under_right_title(self, matches: list[Match], model: Axes) -> Outcome:
         """Leave out the matches under another panel's title, if the student has a panel with this one's too."""
-        title = plain_name(model.title)
+        title = telling_name(model.title)
         if not title or all(plain_name(axes.title) != title for axes in self._panels):
             return matches
         others = {plain_name(axes.title) for axes in self._expected} - {title, ""}

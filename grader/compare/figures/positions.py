@@ -82,6 +82,12 @@ def plain_name(name: str) -> str:
     return " ".join(re.sub(r"[_$]", " ", name).casefold().split())
 
 
+def telling_name(name: str) -> str:
+    """Return the plain name, or nothing if it only counts, as "Figure 2", "(b)" and "Cluster 0" do in any order."""
+    name = plain_name(name)
+    return "" if re.fullmatch(r"(figure|fig\.?|(sub)?plot|panel|cluster) ?\d+|\(?[a-z]\)", name) else name
+
+
 def is_same_name(name: str, other: str) -> bool:
     """Tell whether two labels are the same, or one is short for the other, as "Mon" is for "Monday"."""
     short, long = sorted((plain_name(name).rstrip("."), plain_name(other).rstrip(".")), key=len)

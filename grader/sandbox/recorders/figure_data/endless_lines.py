@@ -5,8 +5,8 @@ from typing import Any
 
 
 def is_endless(line: Any) -> bool:
-    """Tell whether `axline` drew it, on scales that a record can name."""
-    if not hasattr(line, "_xy1"):
+    """Tell whether `axline` drew it, through points of the data and on scales that a record can name."""
+    if not hasattr(line, "_xy1") or line._transform is not line.axes.transData:
         return False
     return {line.axes.get_xscale(), line.axes.get_yscale()} <= {"linear", "log"}
 
@@ -14,12 +14,11 @@ def is_endless(line: Any) -> bool:
 def read_endless(line: Any) -> dict[str, Any]:
     """Return the fields of a `Series` that place it. A level or upright one gets those of `axhline` or `axvline`."""
     axes = line.axes
-    to_scales = line._transform - axes.transData + axes.transScale
-    x, y = map(float, to_scales.transform(line._xy1))
+    x, y = map(float, axes.transScale.transform(line._xy1))
     if line._xy2 is None:
         slope = float(line._slope)
     else:
-        other_x, other_y = map(float, to_scales.transform(line._xy2))
+        other_x, other_y = map(float, axes.transScale.transform(line._xy2))
         slope = (other_y - y) / (other_x - x) if other_x != x else math.inf
     to_data = axes.transScale.inverted()
     if math.isinf(slope):

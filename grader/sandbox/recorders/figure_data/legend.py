@@ -14,17 +14,24 @@ def names_in_legend(axes: Any) -> dict[int, str]:
     legend = axes.get_legend() or next(iter(axes.figure.legends), None)
     if legend is None:
         return {}
+    # An entry that is the label of a series in another panel is about that one.
+    taken = {each.get_label() for other in axes.figure.axes if other is not axes for each, _ in _drawn(other)}
     entries: defaultdict[Hashable, list[str]] = defaultdict(list)
     for handle, text in zip(getattr(legend, "legend_handles", ()), legend.get_texts(), strict=False):
-        entries[_look(handle)].append(text.get_text())
+        if text.get_text() not in taken:
+            entries[_look(handle)].append(text.get_text())
+    series: defaultdict[Hashable, list[int]] = defaultdict(list)
+    for each, artist in _drawn(axes):
+        series[_look(artist)].append(id(each))
+    return {ids[0]: entries[look][0] for look, ids in series.items() if look and len(ids) == len(entries[look]) == 1}
+
+
+def _drawn(axes: Any) -> list[tuple[Any, Any]]:
+    """Return each series, with the artist that has its look."""
     # seaborn adds empty lines, from which it makes its legend.
     drawn = [(line, line) for line in axes.lines if len(line.get_xdata())]
     drawn += [(collection, collection) for collection in axes.collections]
-    drawn += [(bars, bars[0]) for bars in axes.containers if getattr(bars, "patches", None)]
-    series: defaultdict[Hashable, list[int]] = defaultdict(list)
-    for each, artist in drawn:
-        series[_look(artist)].append(id(each))
-    return {ids[0]: entries[look][0] for look, ids in series.items() if look and len(ids) == len(entries[look]) == 1}
+    return drawn + [(bars, bars[0]) for bars in axes.containers if getattr(bars, "patches", None)]
 
 
 def _look(artist: Any) -> Hashable:

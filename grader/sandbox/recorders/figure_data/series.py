@@ -79,6 +79,7 @@ def _lines(axes: Any, background: Background, names: _Names) -> Iterator[Read]:
         if are_details_wanted():
             series["steps"] = _STEPS.get(line.get_drawstyle(), "")
             series["colours"] = packed(line.get_markerfacecolor()) if markers else []
+            series["sizes"] = _areas([line.get_markersize() ** 2]) if markers else []
         if id(line) in caps:
             series["decoration"] = True
         yield series, bool(colours) and background.shows([line], *colours, alpha=line.get_alpha())
@@ -120,6 +121,7 @@ def _collections(axes: Any, background: Background, names: _Names) -> Iterator[R
             if are_details_wanted():
                 series["colours"] = _colours_of_points(collection)
                 series["amounts"] = _amounts_of_points(collection, len(x))
+                series["sizes"] = _areas(sizes)
             yield series, can_be_seen
             continue
         if isinstance(collection, LineCollection):  # Stems from a base line, error bars, or a curve in pieces.
@@ -156,6 +158,14 @@ def _amounts_of_points(collection: Any, count: int) -> list[float | None]:
         return []
     values = np.ma.filled(np.ma.asarray(amounts, float), np.nan).tolist()
     return [value if math.isfinite(value) else None for value in values]
+
+
+def _areas(sizes: Any) -> list[float]:
+    """Return the sizes of markers, or just one if all are alike. One that cannot be drawn counts as 0."""
+    import numpy as np
+
+    areas = np.nan_to_num(np.asarray(sizes, float)[:MOST_POINTS], posinf=0).clip(min=0)
+    return list((areas if (areas != areas[:1]).any() else areas[:1]).tolist())
 
 
 def packed(colours: Any) -> list[int]:
