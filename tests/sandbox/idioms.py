@@ -179,6 +179,7 @@ SCRIPTS_WITH_A_HIDDEN_RUN = {
     "laid out and resized": Idiom(LAID_OUT + "fig.dpi = 50\nfig.set_size_inches(3, 3)\n" + PLACE),
     "laid out and restyled": Idiom(LAID_OUT + "plt.rc('font', size=30)\n" + PLACE),
     "laid out, and a held line changed": Idiom(LAID_OUT + "line.set_ydata([0, 1e6])\nax.relim()\n" + PLACE),
+    "laid out, and a held line measured": Idiom(LAID_OUT + "print(line.get_window_extent().bounds)"),
     "laid out and copied": Idiom(LAID_OUT + "import copy\nax = copy.deepcopy(fig).axes[0]\n" + PLACE),
     "laid out and cleared": Idiom(LAID_OUT + "plt.clf()\nax = plt.gca()\n" + PLACE),
     "laid out, and its type": Idiom(LAID_OUT + "print(type(ax), type(fig) is plt.Figure)"),

@@ -33,7 +33,7 @@ class _Pool:
             figure = pyplot.Figure()
             axes = figure.add_subplot()
             figure.delaxes(axes)
-            late_layout.prepare(type(figure), type(axes))
+            late_layout.prepare(figure, axes)
             self._spares.append((figure, axes))
 
     def new_figure_manager(self, number: int, *args: Any, figsize: Any = None, **options: Any) -> Any:

@@ -1,7 +1,8 @@
 """Put off `tight_layout` until something uses the figure again. Mostly nothing does.
 
-The figure and its axes wait as instances of subclasses that notice any use, and do the layout just before it. If a part
-that the code already held is changed meanwhile, it is too late for that, and the run gives up its shortcuts.
+The figure, its axes and the transform of their data wait as instances of subclasses that notice any use, and do the
+layout just before it. If a part that the code already held is changed meanwhile, it is too late for that, and the run
+gives up its shortcuts.
 """
 
 import contextlib
@@ -18,13 +19,18 @@ _HARMLESS = frozenset(
 )
 
 _waiting: dict[int, tuple[Any, ...]] = {}
-"""For each object that waits, by its id: its figure and that figure's axes."""
+"""For each object that waits, by its id: all that wait with it, and first the figure."""
 
 
-def prepare(figure_class: type, axes_class: type) -> None:
+def prepare(figure: Any, axes: Any) -> None:
     """Make the subclasses, which takes matplotlib a while."""
-    _watchful(figure_class)
-    _watchful(axes_class)
+    for part in _parts(figure, axes):
+        _watchful(type(part))
+
+
+def _parts(figure: Any, axes: Any) -> tuple[Any, ...]:
+    """Return what tells of the layout. A line or a bar finds its pixels by the transform alone."""
+    return figure, axes, axes.transData
 
 
 def offer(figure: Any) -> None:
@@ -50,7 +56,7 @@ def _tight_layout(figure: Any, /, *args: Any, **options: Any) -> None:
         for name, value in options.items()
     )
     if has_default_options and fitting.is_sure_to_fit(figure):
-        _wait((figure, *figure.axes))
+        _wait(_parts(figure, figure.axes[0]))
     else:
         figure.tight_layout(*args, **options)
 
@@ -69,7 +75,7 @@ def _stop_waiting(parts: tuple[Any, ...]) -> None:
 
 
 def lay_out(part: Any) -> None:
-    """Do the layout for which a figure, or its axes, wait."""
+    """Do the layout for which a figure, or a part of it, waits."""
     parts = _waiting[id(part)]
     _stop_waiting(parts)
     if not drawable.has_default_settings():
