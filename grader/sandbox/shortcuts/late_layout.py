@@ -25,7 +25,8 @@ _waiting: dict[int, tuple[Any, ...]] = {}
 def prepare(figure: Any, axes: Any) -> None:
     """Make the subclasses, which takes matplotlib a while."""
     for part in _parts(figure, axes):
-        _watchful(type(part))
+        kind: type = type(part)
+        _watchful(kind)
 
 
 def _parts(figure: Any, axes: Any) -> tuple[Any, ...]:
