@@ -31,7 +31,8 @@ class InputColumns:
         It may if that is the order in which the column first has them. An order that only some of the rows give could
         as well be a ranking, so then the student's must be sorted, as by `np.unique`.
         """
-        if not (_is_vector(seen) and _is_vector(expected) and len(seen) == len(expected) <= _MOST_VALUES):
+        are_vectors = (_is_vector(seen) or isinstance(seen, tuple)) and _is_vector(expected)
+        if not (are_vectors and len(seen) == len(expected) <= _MOST_VALUES):
             return False
         own, wanted = _keys(seen), _keys(expected)
         ascending = sorted(wanted)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from grader.observation import Origin
 from grader.sandbox.codec import Drained, Named, Table
 
 from . import times
@@ -31,6 +32,10 @@ from .up_to import REMARKS, UpTo, adapted
 _LENGTH = "the length is wrong"
 # The most that rounding moves a number, in units of its last place, with room for the error of floats.
 _HALF_A_UNIT = 0.501
+_UNKNOWN_ORIGIN = Origin()
+
+_Values = Callable[[], Iterable[Any]]
+"""Gives values that are read only if they decide."""
 
 
 @dataclass(frozen=True)
@@ -54,33 +59,34 @@ class Standard:
         seen: Any,
         expected: Any,
         *,
-        given: Callable[[], Iterable[Any]] = tuple,
-        other_answers: Callable[[], Iterable[Any]] = tuple,
-        may_be_rounded: bool = False,
+        given: _Values = tuple,
+        other_answers: _Values = tuple,
+        origin: Origin = _UNKNOWN_ORIGIN,
     ) -> Mismatch | None:
         """Return the first difference between two decoded values, or None if the student's is right.
 
         Two functions say more about the answer, and are called only if that decides. `given` returns the arguments
         and the files' bytes that it was computed from, which tell a table's labels from mere row numbers.
         `other_answers` returns the reference's answers on other inputs, which tell whether a tiny one means 0, and
-        with `may_be_rounded`, to how many decimals the reference rounds.
+        to how many decimals it rounds, if the answer's `origin` says that it may.
         """
         with np.errstate(all="ignore"):
-            mismatch = self._first_mismatch(seen, expected, given, other_answers)
+            mismatch = self._first_mismatch(seen, expected, given, other_answers, origin)
             is_stated = self.tolerance.absolute is not None or self.tolerance.relative is not None
-            if mismatch is None or mismatch.doubt or is_stated or not may_be_rounded:
+            if mismatch is None or mismatch.doubt or is_stated or origin.fewest_decimals is None:
                 return mismatch
             decimals = rounded_decimals(itertools.chain([expected], other_answers()))
             if decimals is None:
                 return mismatch
+            decimals = max(decimals, origin.fewest_decimals)
             unrounded = replace(self, tolerance=replace(self.tolerance, absolute=_HALF_A_UNIT * 10.0**-decimals))
-            remaining = unrounded._first_mismatch(seen, expected, given, other_answers)
+            remaining = unrounded._first_mismatch(seen, expected, given, other_answers, origin)
         return mismatch if remaining and not remaining.doubt else replace(mismatch, doubt=Doubt.UNROUNDED)
 
     def _first_mismatch(
-        self, seen: Any, expected: Any, given: Callable[[], Iterable[Any]], others: Callable[[], Iterable[Any]]
+        self, seen: Any, expected: Any, given: _Values, others: _Values, origin: Origin
     ) -> Mismatch | None:
-        comparer = _Comparer(self, expected, given, others)
+        comparer = _Comparer(self, expected, given, others, origin)
         mismatch = comparer.whole(seen, expected)
         if not mismatch or not self.up_to:
             return mismatch
@@ -94,12 +100,10 @@ class Standard:
 class _Comparer:
     """Compares the parts of one answer."""
 
-    def __init__(
-        self, standard: Standard, answer: Any, given: Callable[[], Iterable[Any]], others: Callable[[], Iterable[Any]]
-    ) -> None:
+    def __init__(self, standard: Standard, answer: Any, given: _Values, others: _Values, origin: Origin) -> None:
         self.tolerance, self.any_order, self.same_types = standard.tolerance, standard.any_order, standard.same_types
         self._answer, self._given, self._other_answers = answer, given, others
-        self._columns = InputColumns(given)
+        self._columns = InputColumns(given) if origin.takes_distinct else None
 
     @cached_property
     def context(self) -> Context:
@@ -130,7 +134,7 @@ class _Comparer:
         if isinstance(seen, Named) and isinstance(expected, Named) and _have_moved_fields(seen, expected):
             return self._of_moved_fields(seen, expected)
         mismatch = self._of_contents(seen, expected, any_order)
-        if mismatch and self.any_order is not False and self._columns.explain_order(seen, expected):
+        if mismatch and self.any_order is not False and self._columns and self._columns.explain_order(seen, expected):
             return self._of_order(mismatch, Doubt.DISTINCT_ORDER)
         return mismatch
 

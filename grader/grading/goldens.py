@@ -10,18 +10,15 @@ import msgspec
 
 from grader.checks.crashes import troubles
 from grader.execution import Calls, Notebook, Observing, Run
-from grader.execution.runs.readings import Reading
 from grader.intake import FileAmbiguous, FileMissing, Submission
-from grader.observation import UNTIMED, Observation, Timing
+from grader.observation import UNTIMED, Observation, Origin, Timing
 from grader.rubric import Alternative, Assignment, RubricError
-from grader.source.dependencies import names_used
-from grader.source.files import cells_of, sources
+from grader.source.files import cells_of
 from grader.source.outline import outline
 
 from .observer import Observer
+from .origins import origin_of
 from .time_limits import TimeKeeper
-
-_ROUNDING = frozenset({"round", "around"})
 
 
 class Goldens:
@@ -54,8 +51,9 @@ class Goldens:
             raise RubricError(
                 f"{self._folder / self.solution.submission.locate(run.entry)}: on `{run.command}` {problem}"
             )
-        if _rounds(self.solution.submission, run):
-            returned = tuple(msgspec.structs.replace(each, may_be_rounded=True) for each in golden.returned)
+        origin = origin_of(self.solution.submission, run)
+        if origin != Origin():
+            returned = tuple(msgspec.structs.replace(each, origin=origin) for each in golden.returned)
             golden = msgspec.structs.replace(golden, returned=returned)
         return self._goldens.setdefault(run, golden)
 
@@ -72,14 +70,6 @@ class Goldens:
         """Return the same, but wait for no run."""
         golden = self.solution.observed.get(run)
         return golden.timing if golden else UNTIMED
-
-
-def _rounds(solution: Submission, run: Run) -> bool:
-    """Tell whether the function that a run calls, or the variable that it reads, rests on a call that rounds."""
-    name = run.variable if isinstance(run, Reading) else run.called_function
-    if not name or not any(b"round" in data for data in solution.files.values()):
-        return False
-    return not _ROUNDING.isdisjoint(names_used(sources(solution, run.entry), name))
 
 
 def _until(submission: Submission, section: str, runs: Iterable[Run]) -> Submission:

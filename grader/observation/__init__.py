@@ -22,7 +22,7 @@ from .observation import UNTIMED, Observation
 from .steps import Begin, Cell, Step
 from .suites import COLLECTING, Tested
 from .timing import TimeOut, Timing
-from .values import Parameter, Returned, Stored, Use, Variable, decoded
+from .values import Origin, Parameter, Returned, Stored, Use, Variable, decoded
 
 __all__ = [
     "COLLECTING",
@@ -41,6 +41,7 @@ __all__ = [
     "Grid",
     "Looped",
     "Observation",
+    "Origin",
     "Parameter",
     "Place",
     "Plain",

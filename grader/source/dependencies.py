@@ -31,7 +31,7 @@ class _Followed:
     """All that is reached from one name."""
 
     blocks: set[Block]
-    names: set[str]
+    statements: set[ast.stmt]
 
 
 def blocks_used(sources: Iterable[Source], function: str) -> set[Block] | None:
@@ -40,10 +40,11 @@ def blocks_used(sources: Iterable[Source], function: str) -> set[Block] | None:
     return followed.blocks if followed and followed.blocks else None
 
 
-def names_used(sources: Iterable[Source], name: str) -> set[str]:
-    """Return the names and methods on which a function or a variable rests. There are none if that is unknown."""
+def calls_used(sources: Iterable[Source], name: str) -> list[ast.Call]:
+    """Return the calls on which a function or a variable rests. There are none if that is unknown."""
     followed = _follow(sources, name)
-    return followed.names if followed else set()
+    statements = followed.statements if followed else ()
+    return [node for statement in statements for node in ast.walk(statement) if isinstance(node, ast.Call)]
 
 
 def _follow(sources: Iterable[Source], root: str) -> _Followed | None:
@@ -61,6 +62,7 @@ def _follow(sources: Iterable[Source], root: str) -> _Followed | None:
                 setters[name].append((block, statement))
     pending = [name for name in setters if name.lower() == root.lower()]
     used: set[Block] = set()
+    statements: set[ast.stmt] = set()
     followed: set[str] = set()
     while pending:
         name = pending.pop()
@@ -72,8 +74,9 @@ def _follow(sources: Iterable[Source], root: str) -> _Followed | None:
         pending.append(imported.get(name, name))
         for block, statement in setters[name]:
             used.add(block)
+            statements.add(statement)
             pending += _names_read(statement)
-    return _Followed(used, followed)
+    return _Followed(used, statements)
 
 
 def _names_set(node: ast.AST, libraries: dict[str, str]) -> Iterator[str]:

@@ -44,7 +44,7 @@ class Call:
     def mismatch(self, standard: Standard, seen: Any, expected: Any) -> Mismatch | None:
         """Compare two values that came of this call."""
         return standard.mismatch(
-            seen, expected, given=self._given, other_answers=self._answers, may_be_rounded=self.wanted.may_be_rounded
+            seen, expected, given=self._given, other_answers=self._answers, origin=self.wanted.origin
         )
 
     def _answers(self) -> Iterator[Any]:

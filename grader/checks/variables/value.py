@@ -49,7 +49,7 @@ def _of_values(standard: Standard, evidence: Evidence, run: Reading, own: Return
     if is_same:
         return None
     given = [*evidence.inputs.values(), *(data.read() for data in run.host.data)]
-    mismatch = standard.mismatch(seen, expected, given=lambda: given, may_be_rounded=wanted.may_be_rounded)
+    mismatch = standard.mismatch(seen, expected, given=lambda: given, origin=wanted.origin)
     if mismatch is None:
         return None
     subject = f"`{run.variable}`"
