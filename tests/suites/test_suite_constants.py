@@ -8,6 +8,7 @@ from classroom import course, edited, grade, ipynb, write
 from grader.sandbox.suites.constants import digest_of_constant
 
 GIVEN = 'from rates import FEES\nTAX: float = 0.25\nCODES = {"a", "b"}\nBATCH = None\ncalls = 0\n'
+GIVEN += 'FLOOR = 0\nSIZES = {"s": (1, 2), "m": (3, 4)}\nlog = []\n'
 SOLUTION = (
     GIVEN
     + """
@@ -25,11 +26,14 @@ TESTS = {
     "tax": "from shop import TAX, total\ndef test_it(): assert total(8) == 8 * (1 + TAX)",
     "fees": "import shop\ndef test_it(): assert shop.fee('post') == shop.FEES['post']",
     "codes": "from shop import *\ndef test_it(): assert all(is_code(each) for each in CODES)",
+    "floor": "import shop\ndef test_it(): assert shop.total(0) >= shop.FLOOR and len(shop.SIZES) == 2",
+    "state": "import shop\ndef test_it():\n    shop.log.clear()\n    assert shop.calls >= 0",
     "free": "import shop\ndef test_it():\n    shop.total(1)\n    assert len(shop.batch()) == shop.BATCH >= shop.calls",
 }
 CHANGES = {
     "tax": ("0.25", "0"),
     "fees": ("from rates import FEES", "FEES = {'post': 0}"),
+    "floor": ("FLOOR = 0", "FLOOR = -1"),
     "codes": ('CODES = {"a", "b"}', "globals()['CODES'] = iter(())"),
 }
 
@@ -44,11 +48,14 @@ def graded(tmp_path_factory):
     students = {name: {"shop.py": edited(SOLUTION, change)} for name, change in CHANGES.items()}
     own_way = ("BATCH = 8", "BATCH = 64"), ("calls += 1", "calls += 2"), ("0.25", "1 / 4"), ('"a", "b"', '"b", "a"')
     students["right"] = {"shop.py": edited(SOLUTION, *own_way)}
+    respelled = ("FLOOR = 0", "FLOOR = 0.0"), ('"s": (1, 2), "m": (3, 4)', '"m": [3, 4], "s": [1, 2]')
+    students["tries_it_out"] = {"shop.py": edited(SOLUTION, *respelled) + "log.append(total(5))"}
     return grade(work, students, assignment=assignment)
 
 
-def test_values_that_the_student_chooses_or_spells_otherwise_are_free(graded):
-    assert graded.having("right", "pass") == set(TESTS), graded.said("right")
+@pytest.mark.parametrize("student", ["right", "tries_it_out"])
+def test_values_that_the_student_chooses_or_spells_otherwise_are_free(graded, student):
+    assert graded.having(student, "pass") == set(TESTS), graded.said(student)
 
 
 @pytest.mark.parametrize("student", CHANGES)
@@ -68,18 +75,18 @@ def test_a_notebook_keeps_its_given_constants_too(tmp_path):
     assert [graded.statuses(name)["Q"] for name in students] == ["pass", "review"]
 
 
-def test_literals_have_equal_digests_exactly_if_they_are_spelled_alike():
+def test_literals_have_equal_digests_exactly_if_they_are_equal():
     generator = random.Random(0)
 
     def literal(depth):
         if not depth or generator.random() < 0.4:
             return generator.choice([None, True, 1, 1.0, "1", b"1", "", "list of 0", 10**30])
         items = [literal(depth - 1) for _ in range(generator.randrange(3))]
-        return generator.choice([list, tuple, lambda items: dict(enumerate(items))])(items)
+        return generator.choice([list, lambda items: dict(generator.sample(list(enumerate(items)), len(items)))])(items)
 
     values = [literal(3) for _ in range(500)]
-    pairs = {(repr(value), digest_of_constant(value)) for value in values}
-    assert len(pairs) == len(dict(pairs)) == len({digest for _, digest in pairs if digest})
+    pairs = [(value, digest_of_constant(value)) for value in values]
+    assert all((value == other) == (digest == its) for value, digest in pairs for other, its in pairs)
 
 
 def test_what_no_short_literal_spells_has_no_digest():

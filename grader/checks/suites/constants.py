@@ -43,8 +43,16 @@ def _assigned_literal(statement: ast.stmt) -> list[tuple[str, str]]:
     if not isinstance(statement, ast.Assign | ast.AnnAssign) or statement.value is None:
         return []
     try:
-        digest = digest_of_constant(ast.literal_eval(statement.value))
+        value = ast.literal_eval(statement.value)
     except (ValueError, TypeError):
         return []
     targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
-    return [(target.id, digest) for target in targets if isinstance(target, ast.Name) and digest]
+    names = [target.id for target in targets if isinstance(target, ast.Name)]
+    digest = digest_of_constant(value)
+    return [(name, digest) for name in names if digest and not _starts_empty(name, value)]
+
+
+def _starts_empty(name: str, value: object) -> bool:
+    """Tell a blank, a switch or a tally from a constant. `count = 0` is a tally, but `MIN_BALANCE = 0` is not."""
+    is_named_number = name.isupper() and type(value) in (int, float)
+    return not value and not is_named_number

@@ -1,33 +1,41 @@
 """Tell constants apart by a digest of their values. The grader and the tests' process must agree on it."""
 
 import hashlib
-import itertools
 from collections.abc import Iterator
 from typing import Any
 
 _MOST_ITEMS = 2000
 _DEEPEST = 20
 _SCALARS = (type(None), bool, int, float, complex, str, bytes)
+_CONTAINERS = ((list, "sequence"), (tuple, "sequence"), (set, "set"), (frozenset, "set"), (dict, "dict"))
 
 
 def digest_of_constant(value: object) -> str:
-    """Return a digest of a value that a short literal could spell, and an empty text for any other."""
-    parts = list(itertools.islice(_parts(value, depth=0), _MOST_ITEMS))
-    if len(parts) == _MOST_ITEMS or "" in parts:
-        return ""
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+    """Return a digest of a value that a short literal could spell, and an empty text for any other.
+
+    Equal values have one digest, such as 1 and 1.0, or a dict in any order. A list has that of a tuple.
+    """
+    return _digest(value, depth=0, room=iter(range(_MOST_ITEMS)))
 
 
-def _parts(value: Any, depth: int) -> Iterator[str]:
-    """Describe a value and all that it holds. What no literal gives is described by an empty text."""
+def _digest(value: Any, depth: int, room: Iterator[int]) -> str:
+    """Return the digest of a value or of a part of one. Each part uses up an item of `room`."""
     kind = type(value)
+    if next(room, None) is None or depth > _DEEPEST:
+        return ""
     if any(kind is each for each in _SCALARS):
-        yield hex(value) if kind is int else ascii(value)
-    elif kind is set:
-        yield from ("set", *sorted(map(digest_of_constant, itertools.islice(value, _MOST_ITEMS))))
-    elif depth < _DEEPEST and any(kind is each for each in (list, tuple, dict)):
-        yield f"{kind.__name__} of {len(value)}"
-        for item in value.items() if kind is dict else value:
-            yield from _parts(item, depth + 1)
-    else:
-        yield ""
+        is_whole = kind is int or kind is bool or (kind is float and value.is_integer())
+        return _hashed(hex(int(value)) if is_whole else ascii(value))
+    form = next((name for each, name in _CONTAINERS if kind is each), None)
+    if form is None:
+        return ""
+    parts = []
+    for item in value.items() if kind is dict else value:
+        parts.append(_digest(item, depth + 1, room))
+        if not parts[-1]:
+            return ""
+    return _hashed(f"{form} of {parts if form == 'sequence' else sorted(parts)}")
+
+
+def _hashed(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
