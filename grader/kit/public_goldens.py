@@ -3,13 +3,14 @@
 import dataclasses
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 import msgspec
 
 from grader.checks import Evidence
 from grader.checks.output.answers import PrintedAnswers, read_answers
+from grader.checks.output.later_lines import span_going_on
 from grader.compare.number_tokens import NUMBER
 from grader.execution import Run
 from grader.grading import Grader
@@ -104,7 +105,10 @@ def _reduced(assignment: Assignment, run: Run, golden: Observation, read: Collec
 def _blanked(stdout: str, labels: tuple[tuple[str, bool], ...], public: Collection[str] | None) -> str:
     """Keep the layout, and the answers to `public` labels, or with None to all. Model prose is never kept."""
     sheet, prose = read_answers(stdout, stdout, labels), dict(labels)
-    edits = [(offset, text, _zeroed(text)) for offset, text in sheet.extra if public is not None]
+    edits = []
+    if public is not None:
+        compared = {label for label in public if not prose.get(label)}
+        edits += [(offset, line, _zeroed(line)) for offset, line in _unread_lines(sheet, compared)]
     for label, answer in sheet.answers.items():
         if prose[label]:
             edits.append((answer.offset + answer.span[0], answer.said, "In your own words."))
@@ -118,6 +122,19 @@ def _blanked(stdout: str, labels: tuple[tuple[str, bool], ...], public: Collecti
     for offset, old, new in sorted(edits, reverse=True):
         text = text[:offset] + new + text[offset + len(old) :]
     return text
+
+
+def _unread_lines(sheet: PrintedAnswers, public: Collection[str]) -> Iterator[tuple[int, str]]:
+    """Yield the lines outside the answers, with their offsets, but not those that go on from a public answer."""
+    read = []
+    for label in sheet.answers.keys() & public:
+        answer = sheet.answers[label]
+        start, end = span_going_on(answer)
+        read.append(range(answer.offset + start, answer.offset + end))
+    for offset, text in sheet.extra:
+        for line in re.finditer(r"[^\n]+", text):
+            if not any(offset + line.start() in span for span in read):
+                yield offset + line.start(), line[0]
 
 
 def _zeroed(text: str) -> str:

@@ -60,6 +60,13 @@ def test_only_what_the_public_part_needs_is_shipped(tmp_path):
     assert (kit / "README.md").read_bytes().decode().startswith("# Averages\n\nFind the méan.\n\n## Set up")
 
 
+def test_the_lines_that_go_on_from_a_public_answer_are_shipped_and_no_others(tmp_path):
+    solution = "print('Q1: low 1.5\\nhigh 4.5\\n\\nsteps 12\\nQ2: wide\\nby 3.25\\nQ3: Outliers.')"
+    kit = released(small_course(tmp_path, {"reference/demo/solution/mean.py": solution}))
+    [goldens] = json.loads((kit / ".grader/goldens.json").read_bytes())
+    assert goldens["example"]["stdout"].startswith("Q1: low 1.5\nhigh 4.5\n\nsteps 0\nQ2: ?\nby 0.5\n")
+
+
 def test_it_says_when_pasting_would_earn_the_points(tmp_path):
     done = release(small_course(tmp_path, private="checks = {}"))
     assert done.returncode == 0 and "The expected values of Q1 can be read in the kit" in done.stdout
