@@ -26,6 +26,9 @@ class Doubt(StrEnum):
     FIELD_ORDER = "field order"
     DISTINCT_ORDER = "order of distinct values"
     UNROUNDED = "unrounded"
+    LETTER_CASE = "letter case"
+    AMONG_WORDS = "among words"
+    BARE_NUMBER = "bare number"
 
     def finding(self, message: str) -> Finding:
         """Return the finding that asks a person. `message` says what was seen and what was wanted."""
@@ -119,6 +122,20 @@ _WORDING = {
     Doubt.VERSION: (
         "the numbers are equal as amounts, but not as numbers of versions or sections",
         "a number such as 1.1 stands for 1.10, after a word such as `version`. If it is text, check it with `returns`",
+    ),
+    Doubt.LETTER_CASE: (
+        "only capital and small letters differ",
+        "only the case of printed letters differs. Add an `Alternative` if that is right, or use `same_output` if not",
+    ),
+    Doubt.AMONG_WORDS: (
+        "the expected answer stands among other words",
+        "the printed answer stands among other words. Add an `Alternative` if they are right, or use `same_output` "
+        "if the wording counts",
+    ),
+    Doubt.BARE_NUMBER: (
+        "the number is right but lacks its unit or its words",
+        "a number is printed without the solution's unit or words. Print it bare in the solution if they are free, "
+        "or use `same_output` if they count",
     ),
     Doubt.DRAWING: (
         "only the spaces in a picture differ",

@@ -3,7 +3,7 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -36,7 +36,7 @@ _NUMBER = re.compile(f"{COMPLEX}|{NUMBER}")
 _NUMPY_SCALAR = re.compile(r"\bnp\.(?:[a-z]+[0-9]*_?\(([^()]*)\)|(True|False)_)")
 _MIDNIGHT = re.compile(r"(?<=[0-9]{4}-[0-9]{2}-[0-9]{2})[ T]00:00:00(?:\.0+)?(?![0-9.+-])")
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
-_WHOLE_BEFORE_UNIT = re.compile(r"(?<![\w.])[0-9]{1,20}(?![ij]\b)(?=[^\W\d_]{1,10}\b)")
+_WHOLE_BEFORE_UNIT = re.compile(r"(?<![\w.])[0-9]{1,20}(?![ij]\b|[eE][-+][0-9])(?=[^\W\d_]{1,10}\b)")
 _GROUPED = re.compile(f"{GROUPED_DECIMAL}|{GROUPED_WHOLE}")
 _PADDED = re.compile(r"[-+−]?0[0-9]+")
 # These signs part words by themselves, so a space beside one changes nothing.
@@ -45,11 +45,11 @@ _DOUBLE_QUOTED = re.compile(r"""([\[({,:] ?)"([^"']*)"(?= ?[\])},:])""")
 _ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]{6,16}(?=>)")
 # A word that says that the decimals after it number something, as in `version 1.10` or `sections: [2.9, 2.10]`.
 _VERSIONS = re.compile(
-    r"(?:\b(?:version|release|python(?= 3)|(?<!cross.)section|chapter|exercise|figure)s?(?: number| is| are)?|§)"
+    r"(?:\b(?:version|python(?= 3)|(?<!cross.)section|chapter)s?(?: number| is| are)?|§)"
     r"""[\s:=\[('"]*+[0-9]+\.[0-9]+(?:(?:['"]?, ?['"]?|' ')[0-9]+\.[0-9]+)*""",
     re.IGNORECASE,
 )
-_DECIMALS = re.compile(r"\.([0-9]{1,20})")
+_DECIMALS = re.compile(r"\.([0-9]{1,2})\b")
 _FIELDS = re.compile(r"(?<=\w\()\w+=[^()]*(?=\))")
 _ITEMS_IN_BRACES = re.compile(r"(?<=\{)[^{}]*(?=\})")
 _INK = re.compile(r"[*#@/\\^█]")
@@ -246,9 +246,22 @@ def _sorted_items(line: str) -> str:
     """Sort the items of each innermost dict, set or named tuple in a line."""
 
     def sort(items: re.Match[str]) -> str:
-        return ", ".join(sorted(item.strip() for item in items[0].split(",")))
+        return ", ".join(sorted(_split_items(items[0])))
 
     return _FIELDS.sub(sort, _ITEMS_IN_BRACES.sub(sort, line))
+
+
+def _split_items(text: str) -> Iterator[str]:
+    """Split at the commas that stand in no bracket, so that an inner list keeps its order."""
+    depth, parts = 0, []
+    for part in text.split(","):
+        parts.append(part)
+        depth += sum(map(part.count, "([")) - sum(map(part.count, ")]"))
+        if depth <= 0:
+            yield ",".join(parts).strip()
+            depth, parts = 0, []
+    if parts:
+        yield ",".join(parts).strip()
 
 
 def _compare_parts(seen: str, expected: str, tolerance: Tolerance, beside: float) -> Difference | None:

@@ -10,7 +10,6 @@ from grader.checks.check import Check, Evidence, at_least_one, worst_over_runs
 from grader.checks.crashes import unreached
 from grader.compare.doubts import Doubt
 from grader.compare.numbers import equal
-from grader.compare.printed_containers import as_plain_python
 from grader.compare.printed_values import MAX_TEXT, Value, values_in
 from grader.compare.text import compare_line, compare_tokens, is_other_version, largest_printed, skeleton, tokens_array
 from grader.compare.tolerance import DEFAULT, Tolerance
@@ -27,6 +26,7 @@ from .prompts import noting_prompt
 from .qualifiers import qualifier
 from .reading import Answer
 from .same_output import side_by_side
+from .wording import compare_wording, doubt_of_other_words
 
 _MOST_STRAY_LINES = 50
 _NAMING = re.compile(r"[^\W\d]{1,40}+(?![\w.]{0,20}\()")
@@ -240,7 +240,7 @@ def _of_words(label: str, answer: Answer, wanted: Answer, tolerance: Tolerance) 
     beside = largest_printed(wanted.said)
     doubt = None
     for number, (own, line) in enumerate(itertools.zip_longest(own_lines, lines, fillvalue="")):
-        difference = compare_line(as_plain_python(own), as_plain_python(line), tolerance, beside)
+        difference = compare_wording(own, line, tolerance, beside)
         if difference is None:
             continue
         said, expected = (quoted(own), quoted(line)) if len(lines) > 1 else (quoted(answer.said), quoted(wanted.said))
@@ -252,7 +252,10 @@ def _of_words(label: str, answer: Answer, wanted: Answer, tolerance: Tolerance) 
             gist = "a later line differs, so a person will look"
             message += " A person will decide whether that line is a part of the answer."
             return Finding(None, message, gist=gist, comparison=shown)
-        if not difference.doubt:
+        reason = difference.doubt
+        if not reason and len(lines) == len(own_lines) == 1:
+            reason = doubt_of_other_words(own, line, tolerance)
+        if not reason:
             return Finding(0, message, comparison=shown)
-        doubt = doubt or difference.doubt.finding(message)
+        doubt = doubt or reason.finding(message)
     return doubt or Finding(1)
