@@ -195,6 +195,10 @@ PAIRS = {
         "plt.plot(p); plt.plot(q); plt.figlegend(['k = 2', 'k = 1'])": "fail",
     },
     "titled(**{'(a)': p, '(b)': q})": {"titled(**{'(a)': q, '(b)': p})": "pass"},
+    "[plt.scatter(t.a, t.b) for _, t in df.groupby('k')]; plt.scatter(p[:4], q[:4], c=range(4))": {
+        "plt.scatter(a, b, c=df.k); plt.scatter(p[:4], q[:4], c='k')": "pass",
+        "plt.scatter(a, b); plt.scatter(p[:4], q[:4], c=range(4))": "review",
+    },
     "plt.scatter(p, q, c=q)": {"plt.scatter(p, q)": "pass"},
     "sns.scatterplot(x=p, y=q, hue=list('abcdefgh'))": {"plt.scatter(p, q, c=s)": "pass"},
     "plt.scatter(p, q, c=range(8), cmap='tab10')": {"plt.scatter(p, q, c=s)": "pass"},

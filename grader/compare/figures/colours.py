@@ -28,8 +28,7 @@ def colour_doubt(wanted: Sequence[Drawing], panels: Sequence[Axes]) -> Finding |
     scatters = [each for each in wanted if each.kind == "points" and len(each.x) >= _SMALLEST_SERIES]
     if not scatters or not all(map(has_colours, scatters)):
         return None
-    # Beside a scatter of several colours, one of a single colour is no further group: it marks the centres, say.
-    scatters = [each for each in scatters if len(set(each.series.colours)) > 1] or scatters
+    scatters = _without_marks(scatters)
     points = joined(scatters, "points")
     right = lone_dots(points, scatters)
     colours = _colours(right.values())
@@ -46,6 +45,17 @@ def colour_doubt(wanted: Sequence[Drawing], panels: Sequence[Axes]) -> Finding |
     if _shows_same_amount(by_panel, right, points):
         return None
     return undecided("The colours of the points do not show the same amount as the solution's do.")
+
+
+def _without_marks(scatters: list[Drawing]) -> list[Drawing]:
+    """Leave out what only marks something among coloured points, such as the centres of clusters.
+
+    That is a scatter with at most one point for each colour of the rest, or of one colour beside one of several.
+    """
+    shared = [each for each in scatters if len(set(each.series.colours)) < len(each.x)]
+    groups = len({colour for each in shared for colour in each.series.colours})
+    scatters = [each for each in scatters if each in shared or len(each.x) > groups]
+    return [each for each in scatters if len(set(each.series.colours)) > 1] or scatters
 
 
 def _colours(dots: Iterable[Dot]) -> list[int]:
