@@ -11,7 +11,8 @@ import msgspec
 from grader.checks import Evidence
 from grader.checks.output.answers import PrintedAnswers, read_answers
 from grader.checks.output.later_lines import span_going_on
-from grader.compare.number_tokens import NUMBER
+from grader.compare.number_tokens import NUMBER, to_number
+from grader.compare.numbers import Tolerance, agree
 from grader.execution import Run
 from grader.grading import Grader
 from grader.grading.goldens import storable
@@ -25,6 +26,8 @@ from .released import NoSolution, Stored
 
 _Observe = Callable[[Run], Observation]
 _Trial = tuple[Submission, _Observe]
+_TELLING = Tolerance(relative=0.01)
+"""A number this near to a private answer gives it away."""
 _ANSWERS = "answers"
 """Stands for reading the output label by label, and not as a whole."""
 
@@ -105,10 +108,10 @@ def _reduced(assignment: Assignment, run: Run, golden: Observation, read: Collec
 def _blanked(stdout: str, labels: tuple[tuple[str, bool], ...], public: Collection[str] | None) -> str:
     """Keep the layout, and the answers to `public` labels, or with None to all. Model prose is never kept."""
     sheet, prose = read_answers(stdout, stdout, labels), dict(labels)
-    edits = []
+    edits: list[tuple[int, str, str]] = []
     if public is not None:
         compared = {label for label in public if not prose.get(label)}
-        edits += [(offset, line, _zeroed(line)) for offset, line in _unread_lines(sheet, compared)]
+        edits += _blanked_lines(sheet, compared)
     for label, answer in sheet.answers.items():
         if prose[label]:
             edits.append((answer.offset + answer.span[0], answer.said, "In your own words."))
@@ -124,17 +127,28 @@ def _blanked(stdout: str, labels: tuple[tuple[str, bool], ...], public: Collecti
     return text
 
 
-def _unread_lines(sheet: PrintedAnswers, public: Collection[str]) -> Iterator[tuple[int, str]]:
-    """Yield the lines outside the answers, with their offsets, but not those that go on from a public answer."""
-    read = []
+def _blanked_lines(sheet: PrintedAnswers, public: Collection[str]) -> Iterator[tuple[int, str, str]]:
+    """Yield lines outside the answers, each with its offset and what takes its place.
+
+    One that goes on from a public answer is compared, and so is kept. It is emptied if it tells of a private answer.
+    """
+    going_on = []
     for label in sheet.answers.keys() & public:
         answer = sheet.answers[label]
         start, end = span_going_on(answer)
-        read.append(range(answer.offset + start, answer.offset + end))
+        going_on.append(range(answer.offset + start, answer.offset + end))
+    private = _numbers_in(" ".join(answer.said for label, answer in sheet.answers.items() if label not in public))
     for offset, text in sheet.extra:
         for line in re.finditer(r"[^\n]+", text):
-            if not any(offset + line.start() in span for span in read):
-                yield offset + line.start(), line[0]
+            start = offset + line.start()
+            if not any(start in span for span in going_on):
+                yield start, line[0], _zeroed(line[0])
+            elif any(agree(number, private, _TELLING).any() for number in _numbers_in(line[0])):
+                yield start, line[0], ""
+
+
+def _numbers_in(text: str) -> list[float]:
+    return [to_number(number[0]) for number in re.finditer(NUMBER, text)]
 
 
 def _zeroed(text: str) -> str:

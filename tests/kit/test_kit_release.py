@@ -67,6 +67,14 @@ def test_the_lines_that_go_on_from_a_public_answer_are_shipped_and_no_others(tmp
     assert goldens["example"]["stdout"].startswith("Q1: low 1.5\nhigh 4.5\n\nsteps 0\nQ2: ?\nby 0.5\n")
 
 
+def test_a_line_that_tells_a_private_answer_is_not_shipped(tmp_path):
+    solution = "print('Q1: low 1.5\\nhigh 4.5\\nspread 3.14\\nQ2: 3.14159\\nQ3: Outliers.')"
+    kit = released(small_course(tmp_path, {"reference/demo/solution/mean.py": solution}))
+    [goldens] = json.loads((kit / ".grader/goldens.json").read_bytes())
+    assert "high 4.5" in goldens["example"]["stdout"]
+    assert "3.14" not in goldens["example"]["stdout"]
+
+
 def test_it_says_when_pasting_would_earn_the_points(tmp_path):
     done = release(small_course(tmp_path, private="checks = {}"))
     assert done.returncode == 0 and "The expected values of Q1 can be read in the kit" in done.stdout
