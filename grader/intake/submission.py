@@ -115,14 +115,17 @@ class Submission:
 
     def choices(self, wanted: Iterable[str]) -> Iterator[str]:
         """Say which file was graded, wherever that is not plain."""
-        for name in (name for name in wanted if not name.startswith(EVERY)):
+        names = [name for name in wanted if not name.startswith(EVERY)]
+        for name in names:
             with contextlib.suppress(FileMissing, FileAmbiguous):
                 path = self.locate(name)
                 ranks = self._ranks(name, self.files)
                 others = [
                     other
                     for other, rank in ranks.items()
-                    if other != path and not rank.unrelated and rank.other_folders <= ranks[path].other_folders
+                    if other not in (path, *names)
+                    and not rank.unrelated
+                    and rank.other_folders <= ranks[path].other_folders
                 ]
                 if others or not any(map(PurePosixPath(path).match, name.split("|"))):
                     yield f"`{path}` was graded as {_spoken(name)}" + (f", and not `{others[0]}`." if others else ".")

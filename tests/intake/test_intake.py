@@ -12,7 +12,7 @@ from downloads import zipped
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.intake import archives, read_submission
+from grader.intake import Submission, archives, read_submission
 
 
 def tarred(files, **special):
@@ -144,3 +144,9 @@ def test_a_damaged_archive_is_opened_or_refused(tmp_path_factory, pack, position
     data[position : position + len(damage)] = damage
     submission = read_submission("s", write(tmp_path_factory.getbasetemp(), {"a.zip": bytes(data)}) / "a.zip")
     assert not (submission.refusal and submission.files)
+
+
+def test_another_wanted_file_is_not_named_as_a_rival():
+    submission = Submission("ada", {"plot.py": b"1", "plot_helpers.py": b"2"})
+    assert list(submission.choices(["plot.py"])) == ["`plot.py` was graded as `plot.py`, and not `plot_helpers.py`."]
+    assert not list(submission.choices(["plot.py", "plot_helpers.py"]))
