@@ -213,6 +213,8 @@ def compare_line(seen: str, expected: str, tolerance: Tolerance, beside: float =
 
 def is_other_version(seen: str, expected: str) -> bool:
     """Tell whether two lines with equal numbers may name different versions or sections, as 1.1 and 1.10 do."""
+    if _DECIMALS.findall(seen) == _DECIMALS.findall(expected):
+        return False
     own, wanted = (
         [int(decimals) for named in _VERSIONS.findall(line) for decimals in _DECIMALS.findall(named)]
         for line in (seen, expected)

@@ -1,5 +1,6 @@
 """Read one answer out of the text that follows its label: a value, a sign, a line or a table."""
 
+import functools
 import re
 from dataclasses import dataclass
 
@@ -59,6 +60,7 @@ class Answer:
         return tokens_array(value.tokens(self.text), value.array.shape)
 
 
+@functools.lru_cache(maxsize=256)  # Each student's work is set against the same few variants.
 def read_reference(text: str, offset: int) -> Answer:
     """Read an answer of which the form is not known: a value if one comes first, and otherwise its lines."""
     first = next(iter(values_in(text, thousands=True)), None)
