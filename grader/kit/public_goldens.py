@@ -11,8 +11,9 @@ import msgspec
 from grader.checks import Evidence
 from grader.checks.output.answers import PrintedAnswers, read_answers
 from grader.checks.output.later_lines import span_going_on
-from grader.compare.number_tokens import NUMBER, to_number
+from grader.compare.number_tokens import NUMBER
 from grader.compare.numbers import Tolerance, agree
+from grader.compare.written_numbers import numbers_in
 from grader.execution import Run
 from grader.grading import Grader
 from grader.grading.goldens import storable
@@ -137,18 +138,15 @@ def _blanked_lines(sheet: PrintedAnswers, public: Collection[str]) -> Iterator[t
         answer = sheet.answers[label]
         start, end = span_going_on(answer)
         going_on.append(range(answer.offset + start, answer.offset + end))
-    private = _numbers_in(" ".join(answer.said for label, answer in sheet.answers.items() if label not in public))
+    withheld = (answer.said for label, answer in sheet.answers.items() if label not in public)
+    private = [number.value for said in withheld for number in numbers_in(said)]
     for offset, text in sheet.extra:
         for line in re.finditer(r"[^\n]+", text):
             start = offset + line.start()
             if not any(start in span for span in going_on):
                 yield start, line[0], _zeroed(line[0])
-            elif any(agree(number, private, _TELLING).any() for number in _numbers_in(line[0])):
+            elif any(agree(number.value, private, _TELLING).any() for number in numbers_in(line[0])):
                 yield start, line[0], ""
-
-
-def _numbers_in(text: str) -> list[float]:
-    return [to_number(number[0]) for number in re.finditer(NUMBER, text)]
 
 
 def _zeroed(text: str) -> str:

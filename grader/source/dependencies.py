@@ -26,33 +26,24 @@ class Block:
         return place.file == self.file and self.first <= place.line <= self.last
 
 
-@dataclass(frozen=True)
-class _Followed:
-    """All that is reached from one name."""
-
-    blocks: set[Block]
-    statements: set[ast.stmt]
-
-
 def blocks_used(sources: Iterable[Source], function: str) -> set[Block] | None:
     """Return the statements that define a function, and all that it names, directly or not. None if that is unknown."""
-    followed = _follow(sources, function)
-    return followed.blocks if followed and followed.blocks else None
+    return {block for block, _ in _statements_used(sources, function)} or None
 
 
 def calls_used(sources: Iterable[Source], name: str) -> list[ast.Call]:
     """Return the calls on which a function or a variable rests. There are none if that is unknown."""
-    followed = _follow(sources, name)
-    statements = followed.statements if followed else ()
-    return [node for statement in statements for node in ast.walk(statement) if isinstance(node, ast.Call)]
+    statements = _statements_used(sources, name)
+    return [node for _, statement in statements for node in ast.walk(statement) if isinstance(node, ast.Call)]
 
 
-def _follow(sources: Iterable[Source], root: str) -> _Followed | None:
+def _statements_used(sources: Iterable[Source], root: str) -> set[tuple[Block, ast.stmt]]:
+    """Return the statements on which a name rests, each with its place. There are none if that is unknown."""
     setters: dict[str, list[tuple[Block, ast.stmt]]] = defaultdict(list)
     imported: dict[str, str] = {}
     for source in sources:
         if source.tree is None:
-            return None
+            return set()
         aliases = (node for node in ast.walk(source.tree) if isinstance(node, ast.alias))
         imported |= {alias.asname or alias.name: alias.name for alias in aliases}
         for statement in source.tree.body:
@@ -61,22 +52,20 @@ def _follow(sources: Iterable[Source], root: str) -> _Followed | None:
             for name in _names_set(statement, libraries=imported):
                 setters[name].append((block, statement))
     pending = [name for name in setters if name.lower() == root.lower()]
-    used: set[Block] = set()
-    statements: set[ast.stmt] = set()
+    used: set[tuple[Block, ast.stmt]] = set()
     followed: set[str] = set()
     while pending:
         name = pending.pop()
         if name in _INDIRECT:
-            return None
+            return set()
         if name in followed:
             continue
         followed.add(name)
         pending.append(imported.get(name, name))
         for block, statement in setters[name]:
-            used.add(block)
-            statements.add(statement)
+            used.add((block, statement))
             pending += _names_read(statement)
-    return _Followed(used, statements)
+    return used
 
 
 def _names_set(node: ast.AST, libraries: dict[str, str]) -> Iterator[str]:

@@ -46,9 +46,10 @@ def _stands_among_words(seen: str, expected: str) -> bool:
     own, wanted = _words(seen), _words(expected)
     if not 0 < len(wanted) < len(own):
         return False
-    if not any(map(str.isalpha, set(own) - set(wanted))):  # Further numbers make another answer, and no sentence.
+    further = set(own) - set(wanted)
+    if not any(map(str.isalpha, further)):  # Further numbers make another answer, and no sentence.
         return False
-    if len(wanted) > 1 and _OF_A_SENTENCE.isdisjoint(set(own) - set(wanted)):
+    if len(wanted) > 1 and _OF_A_SENTENCE.isdisjoint(further):
         return False
     before, found, _ = f" {' '.join(own)} ".partition(f" {' '.join(wanted)} ")
     return bool(found) and not _NEGATED.search(f"{before} ")

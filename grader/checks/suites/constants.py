@@ -16,9 +16,9 @@ Constants = frozenset[tuple[str, str]]
 
 def given_constants(evidence: Evidence, entry: str) -> Constants:
     """Return the names to which the starter or a helper of the handout assigns a literal."""
-    helpers = {name: data for name, data in evidence.inputs.items() if name.endswith(".py")}
 
     def read() -> Constants:
+        helpers = {name: data for name, data in evidence.inputs.items() if name.endswith(".py")}
         handout = Submission("helpers", helpers)
         files = [(evidence.starter, entry), *((handout, name) for name in helpers)]
         return frozenset(constant for owner, file in files for constant in _literals_in(owner, file))

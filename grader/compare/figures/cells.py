@@ -8,9 +8,8 @@ import numpy as np
 from grader.compare.numbers import DEFAULT, Array, Context, agree, equal
 from grader.observation import Grid
 
-RECORDED = 2e-6
-"""The share of the largest value that the record may lose, since it keeps seven digits of that."""
-
+# The record keeps seven digits of the largest value.
+_RECORDED = 2e-6
 _LEVELS = 255
 # These are in levels. Rounding to whole ones moves a cell by under one, and to three decimals of 0 to 1 by an eighth.
 _UNROUNDED = 1e-3
@@ -67,11 +66,16 @@ def same_cells(own: Array, right: Array, levels: Levels | None = None) -> bool:
         return False
     if _is_one_triangle(own, right):
         right = np.where(np.isnan(own), np.nan, right)
-    if equal(own, right, DEFAULT, Context(slack=np.full(right.shape, RECORDED * _largest(right)))):
+    if equal(own, right, DEFAULT, Context(slack=np.full(right.shape, lost_in_record(right)))):
         return True
     if levels is None:
         return False
     return bool(agree(levels.own_factor * own, levels.right_factor * right, DEFAULT, Context(slack=levels.slack)).all())
+
+
+def lost_in_record(values: Array) -> float:
+    """Return the most by which recording may have changed one of the values."""
+    return _RECORDED * _largest(values)
 
 
 def _largest(values: Array) -> float:
@@ -137,5 +141,5 @@ def _projections_differ(grid: Grid, wanted: Grid, factor: float) -> bool:
         return False
     own, right = np.array([grid.projections, wanted.projections], dtype=float)
     error = _largest(factor * _sample(grid) - _sample(wanted))
-    slack = _PROJECTED_ERRORS * error + RECORDED * max(_largest(right), _largest(cells_of(wanted)))
+    slack = _PROJECTED_ERRORS * error + max(lost_in_record(right), lost_in_record(cells_of(wanted)))
     return _largest(factor * own - right) > slack

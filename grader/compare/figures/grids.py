@@ -10,11 +10,11 @@ from grader.finding import Finding, quoted
 from grader.observation import Axes, Grid
 
 from .cells import (
-    RECORDED,
     are_rounded_alike,
     cells_of,
     flipped,
     levels_of,
+    lost_in_record,
     may_be_one_triangle,
     same_cells,
     single_cells_differ,
@@ -135,7 +135,7 @@ def _in_order_of(wanted: tuple[list[str], list[str]], cells: Array, names: tuple
 
 
 def _first_difference(own: Array, right: Array, wanted: Grid, names: tuple[list[str], list[str]] | None) -> str:
-    differs = ~agree(own, right, DEFAULT, Context(slack=RECORDED * np.abs(np.nan_to_num(right)).max()))
+    differs = ~agree(own, right, DEFAULT, Context(slack=lost_in_record(right)))
     place = np.unravel_index(np.argmax(differs), differs.shape)
     row, column = place[0] * wanted.rows // right.shape[0] + 1, place[1] * wanted.columns // right.shape[1] + 1
     have, want = spell_pair(own[place], right[place])

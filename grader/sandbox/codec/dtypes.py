@@ -1,6 +1,7 @@
 """The adapter for the dtypes of numpy and pandas. To the grader a dtype is its text, such as "int64"."""
 
 import contextlib
+import functools
 import sys
 from typing import Any
 
@@ -15,14 +16,14 @@ def _encode_dtype(dtype: Any, encoder: Encoder) -> Any:
         return {"dtype": {"categories": encoder.encode(dtype.categories), "ordered": bool(dtype.ordered)}}
     library = "numpy" if isinstance(dtype, sys.modules["numpy"].dtype) else "pandas"
     with contextlib.suppress(TypeError, ValueError):
-        if _dtype_named(name, library) == dtype:
+        if dtype_named(name, library) == dtype:
             return {"dtype": {"name": encoder.encode(name), "library": library}}
     return encode_other(dtype, encoder)
 
 
 def _decode_dtype(content: Any, decoder: Decoder) -> Any:
     if "name" in content:
-        return _dtype_named(content["name"], content["library"]) if decoder.native else str(content["name"])
+        return dtype_named(content["name"], content["library"]) if decoder.native else str(content["name"])
     if not decoder.native:
         return "category"
     import pandas as pd
@@ -30,7 +31,9 @@ def _decode_dtype(content: Any, decoder: Decoder) -> Any:
     return pd.CategoricalDtype(decoder.decode(content["categories"]), content["ordered"])
 
 
-def _dtype_named(name: str, library: str) -> Any:
+@functools.cache  # pandas finds one by trying every kind in turn.
+def dtype_named(name: str, library: str) -> Any:
+    """Return the dtype of numpy or of pandas that has this text."""
     if library == "numpy":
         import numpy as np
 

@@ -4,7 +4,6 @@ To the grader a frame or a series is a `Table`, and a column or an index is the 
 """
 
 import contextlib
-import functools
 import math
 import sys
 from datetime import datetime, timedelta
@@ -12,6 +11,7 @@ from typing import Any
 
 from .adapter import Adapter, Decoder, Encoder
 from .arrays import vector_of
+from .dtypes import dtype_named
 from .stand_ins import Table
 from .times import rebuild_zone, with_nanoseconds, zone_name
 
@@ -206,13 +206,7 @@ def _decode_extension(content: Any, decoder: Decoder) -> Any:
     pd = _pandas()
     if name == "str" and int(pd.__version__.partition(".")[0]) < 3:  # Before 3.0, pandas holds text as objects.
         return vector_of(items)
-    return pd.array(items, dtype=_dtype_named(name))
-
-
-@functools.cache
-def _dtype_named(name: str) -> Any:
-    """pandas finds a dtype by trying every kind in turn."""
-    return _pandas().api.types.pandas_dtype(name)
+    return pd.array(items, dtype=dtype_named(name, "pandas"))
 
 
 def _decode_missing(content: Any, decoder: Decoder) -> Any:
